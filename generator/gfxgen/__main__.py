@@ -1,0 +1,3 @@
+from gfxgen.cli import main
+
+main()

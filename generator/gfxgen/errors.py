@@ -1,0 +1,76 @@
+"""Errors that are the user's to fix, and how they are shown."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class UserError(Exception):
+    """Bad usage, bad input or a missing tool: the command line prints it and exits with 2."""
+
+    def report(self) -> str:
+        return f"gfxgen: error: {printable(str(self))}"
+
+
+class Source(NamedTuple):
+    name: str
+    lines: list[str]
+
+
+class Location(NamedTuple):
+    source: Source
+    line: int
+    column: int
+
+    def describe(self, severity: str, message: str) -> str:
+        text = f"{self.source.name}:{self.line + 1}:{self.column + 1}: {severity}: {message}"
+        if self.line < len(self.source.lines):
+            start = max(0, self.column - 80)
+            shown = self.source.lines[self.line][start : start + 160].replace("\t", " ")
+            text += f"\n    {shown}\n    {' ' * (self.column - start)}^"
+        return printable(text)
+
+    def __str__(self) -> str:
+        return f"{self.source.name}:{self.line + 1}:{self.column + 1}"
+
+
+class Diagnostic(NamedTuple):
+    location: Location
+    message: str
+    notes: tuple[tuple[Location, str], ...] = ()
+
+    def __str__(self) -> str:
+        notes = (location.describe("note", note) for location, note in self.notes)
+        return "\n".join([self.location.describe("error", self.message), *notes])
+
+
+class LocatedError(UserError):
+    """Every fault found in the user's files."""
+
+    SHOWN = 100
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = sorted(diagnostics, key=lambda d: (d.location.source.name, *d.location[1:]))
+        super().__init__("\n".join(map(str, self.diagnostics[: self.SHOWN])))
+
+    def report(self) -> str:
+        count = len(self.diagnostics)
+        hidden = f" (the first {self.SHOWN} are shown)" if count > self.SHOWN else ""
+        return f"{self}\ngfxgen: {count} error{'s' * (count != 1)}{hidden}"
+
+
+def printable(text: str) -> str:
+    """Keeps a file's control characters from reaching the terminal or a report."""
+    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+
+
+def quoted(text: str) -> str:
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name: its near misses, if it has any."""
+    import difflib  # Only errors need it, and start-up time is a product feature.
+
+    by_lower = {name.lower(): name for name in known}
+    near = difflib.get_close_matches(word.lower()[:80], by_lower, n=3, cutoff=0.6)
+    return "; did you mean " + " or ".join(repr(by_lower[name]) for name in near) + "?" if near else ""

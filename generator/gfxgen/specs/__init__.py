@@ -1,0 +1,1 @@
+"""Loads the specs, resolves their inheritance and validates them."""
