@@ -45,3 +45,8 @@ def wrap(items: list[str], separator: str, width: int) -> list[str]:
         else:
             lines.append(item)
     return lines
+
+
+def string_lines(lines: tuple[str, ...]) -> str:
+    """A string literal of validated assembly lines."""
+    return '"' + "".join(line + r"\n\t" for line in lines) + '"'

@@ -1,0 +1,55 @@
+"""The command line: it parses flags and prints. A command's modules are imported only when it runs."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+
+import click
+
+from gfxgen import __version__
+from gfxgen.errors import UserError, quoted, suggestion
+
+_COMMANDS = ("generate", "list", "explain", "verify", "audit", "derive", "schema", "cmake-dir")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            if ctx.resilient_parsing or cmd_name.startswith("-"):
+                return None
+            raise click.UsageError(f"no such command {quoted(cmd_name)}{suggestion(cmd_name, _COMMANDS)}", ctx)
+        command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="gfxgen", message="%(prog)s %(version)s")
+def gfxgen() -> None:
+    """Generate cache-aware GPU memory-access headers, and check them against your compiler.
+
+    Exit status: 0 if all is well, 1 if a check found something, 2 for bad usage, bad input or a missing compiler.
+    """
+
+
+def main() -> None:
+    # Leaving by an exception lets temporary files be removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        sys.exit(gfxgen(prog_name="gfxgen", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+    except click.Abort:
+        sys.exit(128 + signal.SIGINT)
+    except UserError as error:
+        click.echo(error.report(), err=True)
+    except OSError as error:
+        click.echo(UserError(f"{error.filename or 'standard output'}: {error.strerror}").report(), err=True)
+        if not error.filename:
+            # Or Python would fail to flush it again on the way out, and change the exit status.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(2)

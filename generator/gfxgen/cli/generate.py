@@ -1,0 +1,45 @@
+from typing import Any
+
+import click
+
+from gfxgen.cli.common import PATH, arch_flag, load, spec_flags
+from gfxgen.errors import printable
+from gfxgen.generate import generate
+from gfxgen.output import depfile, differences, write_headers
+
+
+@click.command()
+@click.option("-o", "--output", type=PATH, metavar="DIR", help="Where the headers go. Default: generated.")
+@arch_flag
+@click.option("--header", multiple=True, metavar="NAME", help="Only this header, and what it includes.")
+@click.option("--namespace", metavar="NS", help="The C++ namespace, which also prefixes macros. Default: gfxgen.")
+@click.option("--wave-size", type=click.Choice(["auto", "32", "64"], False), help="Fix wave_size(). Default: auto.")
+@spec_flags
+@click.option("--template-dir", type=PATH, metavar="DIR", help="Templates that override or add to the built-in ones.")
+@click.option("--coherence-style", type=click.Choice(["ck", "ck_tile"], False), help="The enum's spelling.")
+@click.option("--single-header/--no-single-header", default=None, help="Write everything into gfxgen.hpp.")
+@click.option("--check/--no-check", default=None, help="Write nothing; print a diff, and exit 1 if there is one.")
+@click.option("--depfile", type=PATH, metavar="FILE", help="Write a Makefile rule that lists the inputs.")
+@click.option("--list-outputs/--no-list-outputs", default=None, help="Write nothing; print the headers' paths.")
+def command(**flags: Any) -> int:
+    """Write the C++ headers."""
+    catalog, options = load(**flags)
+    headers, inputs = generate(catalog, options)
+    paths = [options.output / name for name in headers]
+    if options.list_outputs:
+        click.echo("\n".join(map(str, paths)))
+        return 0
+    if options.check:
+        found = list(differences(options.output, headers))
+        for _, diff in found:
+            click.echo(printable(diff))
+        for problem, _ in found:
+            click.echo(printable(f"gfxgen: {problem}"), err=True)
+        advice = "run the same command without --check to mend that"
+        click.echo(f"gfxgen: {advice if found else f'{len(headers)} headers are up to date'}", err=True)
+        return 1 if found else 0
+    others = {options.depfile: depfile(options.depfile, paths, inputs)} if options.depfile else {}
+    written, removed = write_headers(options.output, headers, others)
+    summary = f"{written} written, {len(headers) - written} unchanged" + f", {removed} removed" * bool(removed)
+    click.echo(printable(f"{options.output}: {summary}"))
+    return 0

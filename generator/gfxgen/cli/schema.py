@@ -1,0 +1,11 @@
+import click
+
+from gfxgen.cli.common import print_json
+from gfxgen.model import Family
+from gfxgen.reading.schema import json_schema
+
+
+@click.command()
+def command() -> None:
+    """Print the JSON Schema of a spec, for your editor."""
+    print_json(json_schema(Family, ["format", "family"]))

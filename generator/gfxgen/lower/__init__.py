@@ -1,0 +1,1 @@
+"""Turns the model into what the templates lay out: numbers, assembly text and comments."""
