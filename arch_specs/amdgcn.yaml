@@ -4,24 +4,32 @@ inherits: common
 description: What all AMD GPUs share, chiefly how to read their assembly
 isa: amdgcn
 
+access:
+  # A kernel without launch bounds may have as few as 64 vector registers, and the compiler keeps some. Given an
+  # asm statement that needs more, it fails or never finishes.
+  registers: 56
+
 # A vocabulary: it tells verify, audit and derive what an instruction is, never which one to expect.
 assembly:
   source: LLVM's AMDGPU assembler (15, 19, 22 and 23), and its compiler's placing of waits
   processors: gfx*
+  oldest: gfx803 # Of those that every compiler and wrapper knows.
   triple: amdgcn-amd-amdhsa
   nop: s_nop
   longest_nop: 16
   addressing: [off, offen, idxen, offset, scale_offset, nv]
   returning: [glc, sc0, "th:TH_ATOMIC*RETURN", "th:TH_ATOMIC_RT_RETURN"]
   copying: [lds]
+  generic_flag: -mcode-object-version=6
   wave_flag: -mwavefrontsize64
-  wave_directive: .amdhsa_wavefront_size32
+  wave_key: .wavefront_size
   modes:
     cumode: {flag: -mcumode, macro: __AMDGCN_CUMODE__}
     tgsplit: {flag: -mtgsplit}
   matrix_builtin: __builtin_amdgcn_mfma_f32_32x32x4f16
   combined_wait: s_waitcnt
   # Each other wait instruction, as it is written before its count, and the counters that it waits on.
+  # Two counters take a byte of the count each, the first one the upper.
   waits:
     s_waitcnt_vmcnt null,: [vmcnt]
     s_waitcnt_lgkmcnt null,: [lgkmcnt]
@@ -97,15 +105,15 @@ assembly:
       queue: vector
       result: first_half
       tied: true
-    # A flat address may be in LDS, so these count twice.
-    flat_load: {match: flat_load_*, kind: load, counters: [loads, lds], queue: vector, result: whole}
-    flat_load_low_half: {match: flat_load_*d16*, kind: load, counters: [loads, lds], queue: vector, result: low16}
-    flat_load_high_half: {match: flat_load_*d16_hi*, kind: load, counters: [loads, lds], queue: vector, result: high16}
-    flat_store: {match: flat_store_*, kind: store, counters: [stores, lds], queue: vector, data_hazard: always}
+    # Where global accesses are flat too, the compiler rightly waits on one counter only.
+    flat_load: {match: flat_load_*, kind: load, counters: [loads], queue: vector, result: whole}
+    flat_load_low_half: {match: flat_load_*d16*, kind: load, counters: [loads], queue: vector, result: low16}
+    flat_load_high_half: {match: flat_load_*d16_hi*, kind: load, counters: [loads], queue: vector, result: high16}
+    flat_store: {match: flat_store_*, kind: store, counters: [stores], queue: vector, data_hazard: always}
     flat_atomic:
       match: flat_atomic_*
       kind: atomic
-      counters: [loads, lds]
+      counters: [loads]
       queue: vector
       result: whole
       data_hazard: always
@@ -135,7 +143,8 @@ assembly:
       carry: true
     scalar: {match: s_*, kind: scalar}
     wait: {match: [s_waitcnt*, s_wait_*], kind: wait}
-    padding: {match: [s_nop, s_delay_alu, s_clause, s_wait_alu, s_waitcnt_depctr, s_code_end], kind: padding}
+    padding: {match: s_nop, kind: padding}
+    hint: {match: [s_delay_alu, s_clause, s_wait_alu, s_waitcnt_depctr, s_code_end], kind: hint}
     barrier: {match: s_barrier*, kind: barrier}
     branch: {match: s_cbranch_*, kind: branch}
     jump: {match: s_branch, kind: jump}

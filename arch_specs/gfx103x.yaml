@@ -16,7 +16,10 @@ policy:
   group_in_mode:
     cumode: {load: "", store: ""}
 
-access: {offset_bits: 12}
+access:
+  offset_bits: 12
+  registers: 96
+  registers_in_mode: {cumode: 56}
 
 waits:
   counters:

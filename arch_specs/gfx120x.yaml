@@ -141,6 +141,7 @@ waits:
   scalar: kmcnt
   samples: samplecnt
   rays: bvhcnt
+  writes_in_order: false
 
 atomics:
   buffer: [add_i32, max_i32, max_u32, add_f32, max_f32, add_f16x2, add_bf16x2]

@@ -17,6 +17,8 @@ policy:
   store: {group: ""}
   group_in_mode: null
 
+access: {registers_in_mode: null}
+
 waits:
   counters:
     samplecnt: null

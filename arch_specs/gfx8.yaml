@@ -38,6 +38,7 @@ waits:
   stores: vmcnt
   lds: lgkmcnt
   scalar: lgkmcnt
+  writes_in_order: true
 
 descriptor:
   source: Composable Kernel's source for word 3, clang 22's make_buffer_rsrc for the layout
@@ -58,8 +59,3 @@ hazards:
 
 assembly:
   longest_nop: 8
-  # Global accesses are flat here too, and for those the compiler rightly waits on one counter only.
-  classes:
-    flat_load: {counters: [loads]}
-    flat_atomic: {counters: [loads]}
-    flat_store: {counters: [stores]}

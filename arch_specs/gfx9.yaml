@@ -20,7 +20,10 @@ descriptor:
 
 assembly:
   longest_nop: 16
+  # A flat address may be in LDS, so these count twice.
   classes:
+    flat_load_low_half: {counters: [loads, lds]}
+    flat_load_high_half: {counters: [loads, lds]}
     flat_load: {counters: [loads, lds]}
     flat_atomic: {counters: [loads, lds]}
     flat_store: {counters: [stores, lds]}

@@ -13,6 +13,8 @@ policy:
   group_in_mode:
     tgsplit: {load: glc, store: ""}
 
+access: {registers: 96}
+
 atomics:
   buffer: [add_i32, max_i32, max_u32, add_f32, add_f16x2, add_f64, max_f64]
   pointer: {add_f64: global_atomic_add_f64, max_f64: global_atomic_max_f64}

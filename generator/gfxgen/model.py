@@ -19,7 +19,7 @@ AtomicOperation = Literal[
     "add_f16", "add_bf16", "add_f16x2", "add_bf16x2",
 ]  # fmt: skip
 Kind = Literal[
-    "load", "store", "atomic", "cache", "lds", "scalar_load", "vector", "scalar", "wait", "padding", "barrier",
+    "load", "store", "atomic", "cache", "lds", "scalar_load", "vector", "scalar", "wait", "padding", "hint", "barrier",
     "branch", "jump", "call", "get_address", "set_address", "end", "opaque", "other",
 ]  # fmt: skip
 
@@ -27,6 +27,9 @@ SCOPES: tuple[Scope, ...] = ("wave", "group", "device", "system")
 HINTS: tuple[Hint, ...] = ("regular", "non_temporal", "high_temporal")
 DIRECTIONS: tuple[Direction, ...] = ("load", "store")
 SIZES: tuple[Size, ...] = (1, 2, 4, 8, 16)
+
+# The store_data hazard is that of stores wider than this.
+NARROW_STORE_BYTES = 8
 
 # Whatever reaches C++ outside a comment is one of these. None can hold a quote, a backslash or a line break.
 Name = Annotated[str, Pattern(r"[a-z][a-z0-9_-]{0,63}", "a name of letters, digits, '_' and '-'", lower=True)]
@@ -39,9 +42,10 @@ Mnemonic = Annotated[
 ]
 WaitInstruction = Annotated[str, Pattern(r"[a-z][a-z0-9_.]{0,63}( [a-z0-9]+,)?", "a wait instruction", lower=True)]
 Glob = Annotated[str, Pattern(r"[A-Za-z0-9_.:?]+(\*[A-Za-z0-9_.:?]*){0,4}", "a pattern such as v_mfma_*")]
-Flag = Annotated[str, Pattern(r"-m[a-z0-9-]{1,63}", "a compiler flag that starts with -m")]
+Flag = Annotated[str, Pattern(r"-m[a-z0-9=-]{1,63}", "a compiler flag that starts with -m")]
 Format = Annotated[int, Between(1, 1 << 31)]
 WaitStates = Annotated[int, Between(0, 64)]
+Registers = Annotated[int, Between(12, 256)]
 PolicyValue = Annotated[int, Between(0, 255)]
 
 
@@ -108,13 +112,15 @@ class Coherence(NamedTuple):
 
 
 class Access(NamedTuple):
-    """The instructions that load and store through a pointer, by size in bytes."""
+    """The instructions that load and store through a pointer, by size in bytes; and the registers for a batch."""
 
     source: str
     load: dict[Size, Mnemonic]
     store: dict[Size, Mnemonic]
     no_base: Word | None = None
     offset_bits: Annotated[int, Between(0, 31)] = 0
+    registers: Registers | None = None
+    registers_in_mode: dict[Word, Registers] = {}
     pair: dict[Literal["type", "move"], Modifier] = {}
 
 
@@ -127,7 +133,7 @@ class Counter(NamedTuple):
 
 
 class Waits(NamedTuple):
-    """The wait counters, and which of them counts each kind of access."""
+    """The wait counters, which of them counts each kind of access, and whether loads write registers in order."""
 
     source: str
     counters: dict[Word, Counter]
@@ -138,6 +144,7 @@ class Waits(NamedTuple):
     samples: Word | None = None
     rays: Word | None = None
     immediate: tuple[Word, ...] = ()
+    writes_in_order: bool = False
 
 
 class Fences(NamedTuple):
@@ -208,6 +215,7 @@ class Assembly(NamedTuple):
     source: str
     processors: Glob
     classes: dict[Word, InstructionClass]
+    oldest: Name | None = None
     triple: Name = "unknown"
     nop: Mnemonic | None = None
     longest_nop: Annotated[int, Between(1, 128)] = 1
@@ -215,8 +223,9 @@ class Assembly(NamedTuple):
     returning: tuple[Glob, ...] = ()
     copying: tuple[Modifier, ...] = ()
     synonyms: dict[Modifier, Modifiers] = {}
+    generic_flag: Flag | None = None
     wave_flag: Flag | None = None
-    wave_directive: Modifier | None = None
+    wave_key: Modifier | None = None
     modes: dict[Word, Mode] = {}
     matrix_builtin: Identifier | None = None
     combined_wait: Mnemonic | None = None

@@ -1,11 +1,11 @@
 // Instantiates the whole interface, for every back end.
 #include "kernel.hpp"
 
-struct alignas(8) no_default { DEVICE no_default(int x) : a(x), b(1) {} int a; char b; };
+struct alignas(8) no_default { INLINE no_default(int x) : a(x), b(1) {} int a; char b; };
 enum class small : char { one = 1 };
 template <int N> struct number { ANYWHERE constexpr operator int() const { return N; } };
 
-template <auto Policy, class T> DEVICE void move(void* memory, int stride) {
+template <auto Policy, class T> INLINE void move(void* memory, int stride) {
     T* p = static_cast<T*>(memory) + THREAD;
     store<Policy>(p + 1, load<Policy>(const_cast<const T*>(p)));
     store_no_wait<Policy>(const_cast<volatile T*>(p) + 2, load<Policy>(const_cast<volatile T*>(p)));
@@ -15,7 +15,7 @@ template <auto Policy, class T> DEVICE void move(void* memory, int stride) {
     store_batch<Policy>(p + 9, few, stride);
 }
 
-template <class T> DEVICE void policies(void* p, int stride) {
+template <class T> INLINE void policies(void* p, int stride) {
     move<scope::wave, T>(p, stride);
     move<scope::wave | temporal::non_temporal, T>(p, stride);
     move<temporal::high_temporal | scope::group, T>(p, stride);
@@ -41,7 +41,7 @@ KERNEL pointers(void* p, int stride) {
     non_caching_store(static_cast<long long*>(p), non_caching_load(static_cast<int*>(p)));
 }
 
-template <class T, class Buffer> DEVICE void use(Buffer buffer, int i) {
+template <class T, class Buffer> INLINE void use(Buffer buffer, int i) {
     const auto wide = buffer.template Get<vec<T, 64 / sizeof(T)>>(i, i != 3);
     buffer.Set(static_cast<unsigned long long>(i), true, wide);
     const auto pair = buffer.template Get<vec<T, 2>>(number<2>{}, true);
@@ -51,7 +51,7 @@ template <class T, class Buffer> DEVICE void use(Buffer buffer, int i) {
     buffer.template Update<InMemoryDataOperationEnum::Add, T>(i, true, buffer(1));
 }
 
-template <class T> DEVICE void buffers(void* memory, int n) {
+template <class T> INLINE void buffers(void* memory, int n) {
     T* p = static_cast<T*>(memory);
     use<T>(make_dynamic_buffer<Global>(p, n), THREAD);
     use<T>(make_dynamic_buffer<Global, system_nt>(p, number<64>{}, T(7)), THREAD);

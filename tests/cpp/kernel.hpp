@@ -4,17 +4,17 @@
 
 #if defined(__HIP__)
 #define KERNEL extern "C" __attribute__((global)) void
-#define DEVICE __attribute__((device, always_inline)) inline
+#define INLINE __attribute__((device, always_inline)) inline
 #define SHARED __attribute__((shared))
 #define THREAD static_cast<int>(__builtin_amdgcn_workitem_id_x())
 #elif defined(__CUDACC__)
 #define KERNEL extern "C" __global__ void
-#define DEVICE __device__ inline
+#define INLINE __device__ inline
 #define SHARED __shared__
 #define THREAD static_cast<int>(threadIdx.x)
 #else
 #define KERNEL extern "C" void
-#define DEVICE inline
+#define INLINE inline
 #define SHARED static
 #define THREAD 0
 #endif

@@ -1,7 +1,9 @@
 """Flags and ways of printing that several commands share."""
 
 import json
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -31,6 +33,14 @@ def spec_flags(command: F) -> F:
 def load(**flags: Any) -> tuple[Catalog, Options]:
     options = resolve_options(**flags)
     return load_catalog(options.spec_dir), options
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function to call with the work done and the whole. It draws only on a terminal."""
+    steps = 1000
+    with click.progressbar(length=steps, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        yield lambda done, total: bar.update(steps * done // max(total, 1) - bar.pos)
 
 
 def print_json(value: object) -> None:

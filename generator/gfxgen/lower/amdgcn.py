@@ -2,14 +2,11 @@
 
 from typing import NamedTuple
 
-from gfxgen.lower.policy import Operand
+from gfxgen.lower.policy import Operand, mode_condition
 from gfxgen.lower.waits import wait_text
-from gfxgen.model import DIRECTIONS, SIZES, Direction, Family
+from gfxgen.model import DIRECTIONS, NARROW_STORE_BYTES, SIZES, Direction, Family
 
 Lines = tuple[str, ...]
-
-# Stores wider than this read their data registers late.
-NARROW_STORE_BYTES = 8
 
 
 class SizeRow(NamedTuple):
@@ -36,6 +33,8 @@ class Instructions(NamedTuple):
 class AccessTable(NamedTuple):
     no_base: str
     offset_bits: int
+    registers: int | None
+    registers_in_mode: tuple[tuple[str, int], ...]
     before: Lines
     before_store: Lines
     after_load: Lines
@@ -67,13 +66,15 @@ def padding(family: Family, wait_states: int) -> Lines:
     return tuple(f"{family.assembly.nop} {length - 1}" for length in lengths)
 
 
-def access_table(family: Family) -> AccessTable:
+def access_table(family: Family, prefix: str) -> AccessTable:
     hazards, waits = family.hazards, family.waits
     # Every operand is a vector register, so the hazard of a scalar base cannot arise.
     guard = padding(family, max(hazards.clause, *hazards.matrix.values(), 0))
     return AccessTable(
         no_base=f", {family.access.no_base}" if family.access.no_base else "",
         offset_bits=family.access.offset_bits,
+        registers=family.access.registers,
+        registers_in_mode=tuple((mode_condition(family, m, prefix), n) for m, n in family.access.registers_in_mode.items()),
         before=(*guard, *wait_text(family, hazards.before_access)),
         before_store=tuple(wait_text(family, hazards.before_store)),
         after_load=tuple(wait_text(family, [waits.loads])),

@@ -82,9 +82,7 @@ def _blocks(targets: list[tuple[Family, Target]], lower: Callable[[Family], Hash
 
 
 def _fixed_wave_size(family: Family) -> int | None:
-    """None where a compiler flag can widen the wave, even if the hardware is not known to run it."""
-    size = family.wave.sizes[0]
-    return size if len(family.wave.sizes) == 1 and (size == 64 or not family.assembly.wave_flag) else None
+    return family.wave.sizes[0] if len(family.wave.sizes) == 1 else None
 
 
 def _mnemonics(family: Family) -> tuple[str, ...]:
@@ -113,7 +111,7 @@ def template_context(catalog: Catalog, families: Sequence[Family], options: Opti
         "mnemonics": [(block.names, *block.table) for block in _blocks(targets, _mnemonics)],
         "policies": _blocks(amd, partial(policy_table, prefix=prefix)),
         "amdgcn_waits": _blocks(amd, wait_table),
-        "amdgcn_access": _blocks(amd, amdgcn.access_table),
+        "amdgcn_access": _blocks(amd, partial(amdgcn.access_table, prefix=prefix)),
         "amdgcn_atomics": _blocks(amd, amdgcn.atomic_table),
         "descriptors": _blocks(amd, amdgcn.descriptor_table),
         "ptx_waits": _blocks(nvidia, wait_table),

@@ -98,9 +98,10 @@ class PolicyTable(NamedTuple):
     default: tuple[OperandRow, ...]
 
 
-def mode_macro(family: Family, mode: str, prefix: str) -> str:
+def mode_condition(family: Family, mode: str, prefix: str) -> str:
     """Where the compiler sets no macro for a mode, the user does."""
-    return family.assembly.modes[mode].macro or prefix + mode.upper()
+    macro = family.assembly.modes[mode].macro
+    return f"defined({macro}) && {macro}" if macro else f"defined({prefix}{mode.upper()})"
 
 
 def policy_table(family: Family, prefix: str) -> PolicyTable:
@@ -115,11 +116,7 @@ def policy_table(family: Family, prefix: str) -> PolicyTable:
             found.append(OperandRow(direction, ", ".join(map(str, scopes)), ", ".join(map(str, hints)), spelled))
         return tuple(found)
 
-    modes = []
-    for mode in family.policy.group_in_mode:
-        macro = mode_macro(family, mode, prefix)
-        condition = f"defined({macro})" + (f" && {macro}" if family.assembly.modes[mode].macro else "")
-        modes.append(OperandTable(condition, rows(mode)))
+    modes = (OperandTable(mode_condition(family, mode, prefix), rows(mode)) for mode in family.policy.group_in_mode)
     fields = sorted(family.policy.fields.items(), key=lambda item: item[1].bits.low)
     described = tuple(f"{name} (bit{'s' * (f.bits.width > 1)} {f.bits}): {f.meaning}" for name, f in fields)
     return PolicyTable(described, operand.mask, tuple(modes), rows(""))

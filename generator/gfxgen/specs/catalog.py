@@ -34,6 +34,9 @@ class Catalog(NamedTuple):
                 return known
         raise UserError(f"{quoted(processor)} is not the name of a GPU{suggestion(processor, self.names())}")
 
+    def amd(self) -> InstructionSet:
+        return next(known for known in self.instruction_sets if known.isa == "amdgcn")
+
     def names(self) -> list[str]:
         return [name for family in self.families for name in (*family.processors, family.family, *family.aliases)]
 

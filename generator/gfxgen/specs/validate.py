@@ -153,9 +153,15 @@ def _modifiers(policy: Policy, assembly: Assembly) -> Findings:
         joined = [text + " " + getattr(getattr(policy, direction), s) for s in SCOPES] if "temporal" in path[1] else [text]
         if any(operand.clashes(direction, both) for both in joined):
             yield Finding(("policy", *path), "this gives one field two values")
-    for mode in policy.group_in_mode:
-        if mode not in assembly.modes:
-            yield Finding(("policy", "group_in_mode", mode), f"unknown mode {mode!r}{suggestion(mode, assembly.modes)}")
+
+
+def _modes(policy: Policy, access: Access, assembly: Assembly) -> Findings:
+    paths = [("policy", "group_in_mode", mode) for mode in policy.group_in_mode]
+    for path in paths + [("access", "registers_in_mode", mode) for mode in access.registers_in_mode]:
+        if path[-1] not in assembly.modes:
+            yield Finding(path, f"unknown mode {path[-1]!r}{suggestion(path[-1], assembly.modes)}")
+    if access.registers is None:
+        yield Finding(("access", "registers"), "'registers' is missing")
 
 
 def _enumerator_values(policy: Policy, coherence: Coherence) -> Findings:
@@ -177,7 +183,7 @@ def _descriptor(descriptor: Descriptor) -> Findings:
 
 
 def _amd_vocabulary(assembly: Assembly) -> Findings:
-    for key in ("nop", "combined_wait", "wave_directive"):
+    for key in ("nop", "combined_wait", "wave_key"):
         if getattr(assembly, key) is None:
             yield Finding(("assembly", key), f"{key!r} is missing")
 
@@ -210,6 +216,6 @@ def _ptx_fences(fences: Fences) -> Findings:
 _Checks = tuple[Callable[..., Findings], ...]
 _CHECKS: _Checks = (_wave, _processors, _enumerators, _sizes, _scopes, _counters, _hazard_counters)
 _CHECKS_BY_ISA: dict[str, _Checks] = {
-    "amdgcn": (_fields, _modifiers, _enumerator_values, _descriptor, _amd_vocabulary, _amd_atomics),
+    "amdgcn": (_fields, _modifiers, _modes, _enumerator_values, _descriptor, _amd_vocabulary, _amd_atomics),
     "ptx": (_ptx_pair, _ptx_atomics, _ptx_fences),
 }

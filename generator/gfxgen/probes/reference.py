@@ -1,0 +1,132 @@
+"""What a compiler does by itself on an AMD target, read from reference.hip's code."""
+
+from typing import NamedTuple
+
+from gfxgen.compilers import Clang
+from gfxgen.machine.listing import Listing, Segment
+from gfxgen.model import DIRECTIONS, SCOPES, SIZES, Assembly, Direction, Kind, Role
+from gfxgen.tools import ToolError
+
+Words = frozenset[str]
+
+
+class Accesses(NamedTuple):
+    """The modifiers are by scope, from wave to system."""
+
+    mnemonics: dict[tuple[Direction, int], str]
+    narrow_loads: dict[int, str]
+    modifiers: dict[Kind, list[Words]]
+    non_temporal: dict[Kind, Words]
+    release: list[Segment]
+    acquire: list[Segment]
+
+
+class Counting(NamedTuple):
+    """`combined` has the counters of the combined wait, if there is one. `largest` lacks what cannot be observed."""
+
+    by_role: dict[Role, str]
+    combined: tuple[str, ...]
+    largest: dict[str, int]
+
+
+class Padding(NamedTuple):
+    store_data: int
+    scalar_base: int
+    clause: int
+    matrix: dict[str, int]
+    before_access: set[str]
+    before_store: set[str]
+    before_system_store: set[str]
+    after_store: set[str]
+
+
+def reference_flags(assembly: Assembly) -> list[str]:
+    return [f"-DMATRIX={assembly.matrix_builtin}", f"-DCOMBINED_WAIT={assembly.combined_wait}"]
+
+
+def _segment(listing: Listing, name: str, number: int = 0) -> Segment:
+    segment = listing.segments.get((f"own_{name}", number, 0, 0))
+    if segment is None or not segment.code:
+        raise ToolError(f"the compiler's own code for {name.replace('_', ' ')} is not in a form that gfxgen can read")
+    return segment
+
+
+def _first(segment: Segment, *kinds: Kind) -> int:
+    found = segment.find(*kinds)
+    if not found:
+        raise ToolError(f"the compiler's own code has no access that gfxgen knows: {segment.show()}")
+    return found[0]
+
+
+def read_accesses(listing: Listing, compiler: Clang) -> Accesses:
+    def text(name: str, number: int = 0) -> str:
+        segment = _segment(listing, name, number)
+        return segment.code[_first(segment)].text
+
+    def by_scope(name: str) -> list[Words]:
+        return [compiler.reader.modifiers(text(name, scope)) for scope in range(len(SCOPES))]
+
+    def fences(name: str) -> list[Segment]:
+        return [between_accesses(_segment(listing, name, scope)) for scope in range(len(SCOPES))]
+
+    return Accesses(
+        {(direction, size): text(direction, size).split()[0] for direction in DIRECTIONS for size in SIZES},
+        {size: text("narrow_load", size).split()[0] for (size, _, _), _ in listing.named("own_narrow_load")},
+        {"load": by_scope("atomic_load"), "store": by_scope("atomic_store"), "atomic": by_scope("atomic_add")},
+        {direction: compiler.reader.modifiers(text(f"nontemporal_{direction}")) for direction in DIRECTIONS},
+        fences("release"),
+        fences("acquire"),
+    )
+
+
+def between_accesses(segment: Segment) -> Segment:
+    found = segment.find()
+    return segment.cut(found[0] + 1, found[-1]) if found else segment
+
+
+def read_counting(listing: Listing, compiler: Clang, processor: str) -> Counting:
+    by_role: dict[Role, str] = {}
+    roles: tuple[Role, ...] = ("loads", "stores", "lds", "scalar")
+    for role in roles:
+        segment = _segment(listing, role)
+        after = segment.cut(_first(segment, "load", "store", "lds", "scalar_load"))
+        by_role[role] = next(iter(after.cut(_first(after, "wait")).code[0].waits or ["unknown"]))
+    largest = {}
+    loads = _segment(listing, "loads")
+    if loads.code[_first(loads, "wait")].mnemonic == compiler.assembly.combined_wait:
+        # With every bit set, the assembler names each field and its largest count.
+        printed = compiler.assemble(f"{compiler.assembly.combined_wait} 0xffff", processor).output
+        largest = compiler.reader.read(printed.strip().splitlines()[-1]).waits or {}
+    deepest = (item for lds in (0, 1) for item in _segment(listing, "deepest", lds).counts().items())
+    return Counting(by_role, tuple(largest), {name: count + 1 for name, count in deepest if count} | largest)
+
+
+def read_padding(listing: Listing) -> Padding:
+    def before(name: str, kind: Kind, number: int = 0) -> Segment:
+        segment = _segment(listing, name, number)
+        return segment.cut(0, _first(segment, kind))
+
+    def distance(name: str, kind: Kind) -> tuple[str, int]:
+        """From the last instruction that writes an operand of the access."""
+        segment = _segment(listing, name)
+        access = _first(segment, kind)
+        writers = [at for at in segment.find("vector") if at < access and segment.code[at].writes & segment.code[access].reads]
+        gap = segment.cut(writers[-1] + 1, access) if writers else Segment([], [])
+        return (segment.code[writers[-1]].mnemonic, gap.states()) if gap.padding() else ("", 0)
+
+    stored = _segment(listing, "store_data")
+    after_wide = stored.cut(_first(stored) + 1)
+    matrix = distance("matrix", "store") if ("own_matrix", 0, 0, 0) in listing.segments else ("", 0)
+    before_store = before("before_store", "store").drained()
+    return Padding(
+        store_data=after_wide.padding(),
+        scalar_base=distance("scalar_base", "load")[1],
+        clause=between_accesses(_segment(listing, "clause")).padding(),
+        matrix=dict([matrix]) if matrix[1] else {},
+        before_access=before("before_access", "load").drained(),
+        before_store=before_store,
+        before_system_store=before("before_store", "store", 1).drained() - before_store,
+        after_store=before("after_store", "lds").drained() | after_wide.drained(),
+    )
+
+

@@ -1,0 +1,83 @@
+"""Verify's results as text, JSON and JUnit XML."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+from xml.etree import ElementTree
+
+from gfxgen.errors import printable
+from gfxgen.verify.results import CHECKS, Outcome, Status, TargetResult
+
+_CELLS: dict[Status, str] = {"passed": "ok", "note": "note", "failed": "FAILED", "skipped": "-"}
+_SHOWN = 5
+
+
+def table(results: Sequence[TargetResult]) -> list[list[str]]:
+    rows = [[r.target, *("skipped" if r.skipped else _CELLS[r.status(check)] for check in CHECKS)] for r in results]
+    return [["target", *CHECKS], *rows]
+
+
+def _told(outcome: Outcome) -> str:
+    return printable(f"{outcome.what}\n    expected: {outcome.expected}\n    actual:   {outcome.actual}")
+
+
+def details(results: Sequence[TargetResult]) -> Iterator[str]:
+    # Most notes are alike on a whole family, so each target shows only its first.
+    for result in results:
+        notes = result.findings("note")
+        for note in notes[:1]:
+            others = f"\n    --json lists {len(notes) - 1} more" * (len(notes) > 1)
+            yield f"note: {result.target}: {note.check}: {_told(note)}{others}"
+    for result in results:
+        for check in CHECKS:
+            failures = result.findings("failed", check)
+            for failure in failures[:_SHOWN]:
+                yield f"FAILED: {result.target}: {check}: {_told(failure)}\n    reproduce: {printable(result.reproduce)}"
+            if len(failures) > _SHOWN:
+                yield f"FAILED: {result.target}: {check}: --json lists {len(failures) - _SHOWN} more"
+
+
+def totals(results: Sequence[TargetResult]) -> dict[str, int]:
+    counts = Counter(result.status() for result in results)
+    return {"passed": counts["passed"] + counts["note"], "failed": counts["failed"], "skipped": counts["skipped"]}
+
+
+def as_json(results: Sequence[TargetResult], compilers: list[str]) -> dict[str, Any]:
+    def findings(result: TargetResult, status: Status) -> list[dict[str, str]]:
+        return [
+            {"check": o.check, "what": o.what, "expected": o.expected, "actual": o.actual, "reproduce": result.reproduce}
+            for o in result.findings(status)
+        ]
+
+    targets = [
+        {
+            "target": result.target,
+            "status": "passed" if result.status() == "note" else result.status(),
+            "reason": result.skipped or None,
+            "checks": {check: result.status(check) for check in CHECKS},
+            "failures": findings(result, "failed"),
+            "notes": findings(result, "note"),
+        }
+        for result in results
+    ]
+    return {"compilers": compilers, **totals(results), "targets": targets}
+
+
+def as_junit(results: Sequence[TargetResult]) -> str:
+    root = ElementTree.Element("testsuites", name="gfxgen verify")
+    for result in results:
+        statuses = [result.status(check) for check in CHECKS]
+        counts = {"tests": len(CHECKS), "failures": statuses.count("failed"), "skipped": statuses.count("skipped")}
+        suite = ElementTree.SubElement(root, "testsuite", {"name": result.target} | {k: str(n) for k, n in counts.items()})
+        for check, status in zip(CHECKS, statuses, strict=True):
+            case = ElementTree.SubElement(suite, "testcase", classname=result.target, name=check)
+            if status == "skipped":
+                ElementTree.SubElement(case, "skipped", message=printable(result.skipped or "does not apply"))
+            elif status == "failed":
+                failures = result.findings("failed", check)
+                failure = ElementTree.SubElement(case, "failure", message=printable(failures[0].what))
+                failure.text = "\n".join([*map(_told, failures), f"reproduce: {printable(result.reproduce)}"])
+            elif status == "note":
+                ElementTree.SubElement(case, "system-out").text = "\n".join(map(_told, result.findings("note", check)))
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, encoding="unicode") + "\n"
