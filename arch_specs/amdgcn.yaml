@@ -4,6 +4,10 @@ inherits: common
 description: What all AMD GPUs share, chiefly how to read their assembly
 isa: amdgcn
 
+cache:
+  source: LLVM's AMDGPU memory model, in which every GPU caches global writes in L2
+  type: read_write
+
 access:
   # A kernel without launch bounds may have as few as 64 vector registers, and the compiler keeps some. Given an
   # asm statement that needs more, it fails or never finishes.
@@ -151,7 +155,8 @@ assembly:
     call: {match: [s_swappc_b64, s_swap_pc_i64, s_call_*], kind: call}
     get_address: {match: [s_getpc_b64, s_get_pc_i64], kind: get_address}
     set_address: {match: [s_setpc_b64, s_set_pc_i64], kind: set_address}
+    add_address: {match: s_add_pc_i64, kind: add_address}
     end: {match: s_endpgm*, kind: end}
-    # Register banks, computed branches and forks: audit names a function that has one, and does not pass it.
-    opaque: {match: [s_set_vgpr_msb, s_add_pc_i64, s_cbranch_?_fork, s_cbranch_join, s_rfe_*], kind: opaque}
+    # Register banks and forks: audit names a function that has one, and does not pass it.
+    opaque: {match: [s_set_vgpr_msb, s_cbranch_?_fork, s_cbranch_join, s_rfe_*], kind: opaque}
     other: {match: [exp, export, lds_*], kind: other}

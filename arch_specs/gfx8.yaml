@@ -10,7 +10,6 @@ wave:
 
 cache:
   source: the cache tables of the Linux amdkfd driver
-  type: read_write
   line_size: 64
 
 policy:

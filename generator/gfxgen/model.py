@@ -20,7 +20,7 @@ AtomicOperation = Literal[
 ]  # fmt: skip
 Kind = Literal[
     "load", "store", "atomic", "cache", "lds", "scalar_load", "vector", "scalar", "wait", "padding", "hint", "barrier",
-    "branch", "jump", "call", "get_address", "set_address", "end", "opaque", "other",
+    "branch", "jump", "call", "get_address", "set_address", "add_address", "end", "opaque", "other",
 ]  # fmt: skip
 
 SCOPES: tuple[Scope, ...] = ("wave", "group", "device", "system")

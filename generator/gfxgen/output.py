@@ -96,6 +96,13 @@ def _is_depfile(text: str) -> bool:
     return targets.endswith(".hpp") and "\n" not in targets and "/arch_specs/" in inputs.partition("\n")[0]
 
 
+def copy_slice(source: Path, start: int, size: int, scratch: Path) -> None:
+    with source.open("rb") as reading, scratch.open("wb") as writing:
+        reading.seek(start)
+        for done in range(0, size, 1 << 20):
+            writing.write(reading.read(min(1 << 20, size - done)))
+
+
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
     import tempfile

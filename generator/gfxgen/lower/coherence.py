@@ -38,19 +38,24 @@ class Reading(NamedTuple):
     scope: Scope
     warning: str
 
+    def hint(self) -> str:
+        """In a policy's words if it is a policy's hint, and otherwise in those of the spec's fields."""
+        hints = {self.load.hint, self.store.hint} - {"regular"}
+        if None in hints:
+            return ", ".join(self.load.meanings if self.load.hint is None else self.store.meanings)
+        return ", ".join(sorted(str(hint).replace("_", "-") for hint in hints)) or "regular"
+
     def summary(self) -> str:
         load, store = self.load.spelling or "no bits", self.store.spelling or "no bits"
         spelled = load if load == store else f"load {load}, store {store}"
-        hints = {self.load.hint, self.store.hint} - {"regular"}
-        meanings = self.load.meanings if self.load.hint is None else self.store.meanings
-        detail = [*meanings] if None in hints else [str(hint).replace("_", "-") for hint in sorted(map(str, hints))]
-        return f"{spelled}: " + ", ".join([f"{self.scope} scope", *detail])
+        return f"{spelled}: {self.scope} scope" + f", {self.hint()}" * (self.hint() not in ("regular", ""))
 
 
 def _effect(operand: Operand, direction: Direction, value: int) -> Effect:
     bits = operand.effective(direction, value)
     scope = operand.scope_of(direction, value)
-    beyond = operand.decode(direction, bits & ~operand.scope_bits(direction, scope))
+    # A bit that is a load's scope is not a hint when a store has it too.
+    beyond = operand.decode(direction, bits & ~operand.scope_bits(direction, scope) & ~operand.scope_bits("load", scope))
     meanings = tuple(word.meaning for word in beyond.values() if word.meaning)
     hint = operand.hint_of(direction, value) if beyond else "regular"
     return Effect(operand.spell(direction, bits), scope, hint, meanings)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from gfxgen.machine.instructions import Instruction
 
-_NO_FALL_THROUGH = ("jump", "end", "set_address")
+_NO_FALL_THROUGH = ("jump", "end", "set_address", "add_address")
 
 
 class Flow:

@@ -65,8 +65,9 @@ KERNEL(OwnClause)() {
     const unsigned data = any<unsigned>();
     AT("own_clause");
     const unsigned loaded = own_load<2>(p);
-    own_store<2>(q, data), use(loaded);
+    own_store<2>(q, data);
     AT("end");
+    asm volatile("" : : "v"(loaded), "v"(p));
 }
 
 __attribute__((device)) unsigned raw_load(line, unsigned, unsigned, unsigned) __asm("llvm.amdgcn.raw.buffer.load.i32");
@@ -111,6 +112,12 @@ template <bool System> INLINE void busy_store(constant c) {
     else own_store<2>(p, data);
     AT("end");
     asm volatile("" : : "v"(loaded), "s"(scalar), "v"(p), "v"(q), "v"(data), "s"(c));
+}
+// Unoptimised, it also keeps the waits for kinds of access that a probe cannot put in flight.
+extern "C" __attribute__((global, optnone)) void probeOwnUnoptimised(pointer p) {
+    MARK("own_unoptimised", 0, 0, 0); *p = 1;
+    MARK("own_unoptimised", 1, 0, 0); *(GLOBAL volatile unsigned*)p = 1;
+    AT("end");
 }
 KERNEL(OwnBeforeStore)(constant c) { busy_store<false>(c); }
 KERNEL(OwnBeforeSystemStore)(constant c) { busy_store<true>(c); }

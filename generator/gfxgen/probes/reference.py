@@ -118,6 +118,8 @@ def read_padding(listing: Listing) -> Padding:
     after_wide = stored.cut(_first(stored) + 1)
     matrix = distance("matrix", "store") if ("own_matrix", 0, 0, 0) in listing.segments else ("", 0)
     before_store = before("before_store", "store").drained()
+    unoptimised = [_segment(listing, "unoptimised", system) for system in (0, 1)]
+    plain, system = (segment.cut(0, segment.find("store")[-1]).drained() for segment in unoptimised)
     return Padding(
         store_data=after_wide.padding(),
         scalar_base=distance("scalar_base", "load")[1],
@@ -125,7 +127,7 @@ def read_padding(listing: Listing) -> Padding:
         matrix=dict([matrix]) if matrix[1] else {},
         before_access=before("before_access", "load").drained(),
         before_store=before_store,
-        before_system_store=before("before_store", "store", 1).drained() - before_store,
+        before_system_store=(before("before_store", "store", 1).drained() | system - plain) - before_store,
         after_store=before("after_store", "lds").drained() | after_wide.drained(),
     )
 

@@ -30,7 +30,7 @@ def check_waits(listing: Listing, own: Counting) -> Iterator[Outcome]:
             # The compiler never counts stores, so the header's own limit stands in, if it could be a field's.
             largest = probes[max(probes)].counts().get(counter, 0)
             what = f"wait_{role}<{max(probes)}>"
-            fits = 0 < largest < 256 and largest & largest + 1 == 0
+            fits = largest < 256 and largest & largest + 1 == 0
             yield expect("waits", fits, what, f"{counter} at its largest count", probes[max(probes)].show())
         for count, segment in probes.items():
             yield _compare(f"wait_{role}<{count}>", segment, {counter: min(count, largest)}, own)

@@ -1,0 +1,46 @@
+"""What the assembler accepts, and how it reads numbers."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from gfxgen.compilers import Clang, checked
+from gfxgen.model import Counter
+from gfxgen.probes.reference import Counting
+from gfxgen.reading.types import Bits
+
+
+def _accepted(compiler: Clang, processor: str, lines: Sequence[str]) -> list[bool]:
+    errors = compiler.assemble("\n".join(lines), processor).errors
+    refused = {int(line) for line in re.findall(r"^<stdin>:(\d+):\d+: error", errors, re.MULTILINE)}
+    return [number not in refused for number in range(1, len(lines) + 1)]
+
+
+def offset_bits(compiler: Clang, processor: str, load: str) -> int:
+    """The width of a load's signed offset."""
+    widths = range(2, 32)
+    lines = [f"{load} offset:{offset}" for width in widths for offset in (-(1 << width - 1), (1 << width - 1) - 1)]
+    accepted = _accepted(compiler, processor, lines)
+    return max((width for n, width in enumerate(widths) if accepted[2 * n] and accepted[2 * n + 1]), default=0)
+
+
+def counters(compiler: Clang, processor: str, counting: Counting) -> dict[str, Counter]:
+    found = _combined(compiler, processor, counting.combined) if counting.combined else {}
+    alone = {text: names[0] for text, names in compiler.assembly.waits.items() if len(names) == 1 and names[0] not in found}
+    for text, accepted in zip(alone, _accepted(compiler, processor, [f"{text} 0" for text in alone]), strict=True):
+        if accepted:
+            found[alone[text]] = Counter(instruction=text, width=counting.largest.get(alone[text], 0).bit_length())
+    return found
+
+
+def _combined(compiler: Clang, processor: str, names: Sequence[str]) -> dict[str, Counter]:
+    """With one bit of the immediate set, the assembler tells whose it is and what it is worth."""
+    wait = str(compiler.assembly.combined_wait)
+    printed = checked(compiler.assemble("\n".join(f"{wait} {1 << bit}" for bit in range(16)), processor))
+    counts = [compiler.reader.read(line).waits or {} for line in printed.splitlines() if wait in line]
+    found = {}
+    for name in names:
+        lowest_first = sorted((count[name], bit) for bit, count in enumerate(counts) if count.get(name))
+        runs = [[bit for _, (_, bit) in run] for _, run in groupby(enumerate(lowest_first), lambda item: item[1][1] - item[0])]
+        found[name] = Counter(tuple(Bits(run[-1], run[0]) for run in runs))
+    return found
