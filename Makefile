@@ -1,0 +1,90 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+GFXGEN ?= $(BIN)/gfxgen
+
+.PHONY: headers test lint examples validate ping-pong bench mutation audit-corpus test-clang23 test-hiprtc docs tools clean
+
+headers: $(filter $(BIN)/%,$(GFXGEN))
+	$(GFXGEN) generate
+
+$(BIN)/gfxgen: pyproject.toml
+	scripts/make-venv $(PYTHON) $(VENV)
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(BIN)/pytest: $(BIN)/gfxgen
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@
+
+tools: $(BIN)/pytest
+	scripts/install-compilers $(BIN)/python
+
+test: tools
+	$(BIN)/pytest --numprocesses auto $(PYTEST_FLAGS)
+
+lint: $(BIN)/pytest
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+
+# Programs that run. BACKEND is cpu, hip or cuda; by default the examples use cpu, and the others this machine's GPU.
+FOUND := $(shell if [ -e /dev/kfd ]; then echo hip; elif nvidia-smi -L 2>/dev/null | grep -q GPU; then echo cuda; else echo cpu; fi)
+EXAMPLES_ON := $(or $(BACKEND),cpu)
+VALIDATE_ON := $(or $(BACKEND),$(FOUND))
+FLAGS := -std=c++17 -O2 -Igenerated
+COMPILE_cpu = $(CXX) $(FLAGS) -pthread $(CXXFLAGS)
+COMPILE_hip = HIP_PLATFORM=amd hipcc $(FLAGS) $(ARCH:%=--offload-arch=%) $(CXXFLAGS)
+COMPILE_cuda = nvcc $(FLAGS) -x cu -arch=$(or $(ARCH),native) $(CXXFLAGS)
+EXAMPLES := batch_norm lines device_query $(if $(filter cpu,$(EXAMPLES_ON)),wave32 wave64,wave_reduction)
+
+vpath %.cpp examples examples/validation benchmarks
+
+# Each depends on the phony target, so that it is never stale after a change of flags.
+define programs
+build/$(1)/%: %.cpp headers
+	@mkdir -p $$(@D)
+	$$(COMPILE_$(1)) $$< -o $$@
+endef
+$(foreach backend,cpu hip cuda,$(eval $(call programs,$(backend))))
+
+build/cpu/wave32 build/cpu/wave64: build/cpu/wave%: wave_reduction.cpp headers
+	@mkdir -p $(@D)
+	$(COMPILE_cpu) -DGFXGEN_WAVE_SIZE=$* $< -o $@
+
+examples: $(EXAMPLES:%=build/$(EXAMPLES_ON)/%)
+	@set -e; for program in $^; do $$program; done
+
+validate: build/$(VALIDATE_ON)/validate
+	$< $(ITERATIONS)
+
+ping-pong: build/$(VALIDATE_ON)/ping_pong
+	$< $(ROUNDS)
+
+bench: tools
+	$(BIN)/python benchmarks/bench.py $(BENCH_FLAGS)
+
+mutation: tools
+	$(BIN)/python benchmarks/spec_mutation.py
+
+audit-corpus: tools
+	$(BIN)/python benchmarks/audit_corpus.py
+
+docs: $(BIN)/gfxgen
+	$(BIN)/python scripts/families_page.py > docs/families.md
+
+# Two compilers that Debian lacks. They come from conda-forge, so these need micromamba.
+.tools/clang23:
+	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge clangxx=23 lld
+
+.tools/hiprtc:
+	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge hip-runtime-amd
+
+test-clang23: tools .tools/clang23
+	$(GFXGEN) verify --compiler .tools/clang23/bin/clang
+
+test-hiprtc: tools .tools/hiprtc
+	$(BIN)/pytest -k hiprtc
+
+clean:
+	rm -rf build generated
