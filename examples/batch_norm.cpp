@@ -47,7 +47,7 @@ KERNEL batch_norm(const float* x, float* y, int rows, int splits, float* partial
     }
 
     // The last block's slice runs past the end. The buffers drop that part.
-    const float gain = scale / sqrtf(squares / seen + epsilon);
+    const float gain = scale / __builtin_sqrtf(squares / seen + epsilon);
     for (int at = first * channels + channel; at < (first + slice) * channels; at += channels)
         out.Set<float>(at, true, (in.Get<float>(at, true) - mean) * gain + bias);
 }

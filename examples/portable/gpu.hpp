@@ -25,9 +25,16 @@ inline void check(RUNTIME(Error_t) status) {
     std::exit(2);
 }
 
+#ifdef __HIP__
+// The builtins need none of ROCm's device libraries, which an older ROCm lacks for a newer GPU.
+ON_DEVICE int block_index() { return static_cast<int>(__builtin_amdgcn_workgroup_id_x()); }
+ON_DEVICE int thread_index() { return static_cast<int>(__builtin_amdgcn_workitem_id_x()); }
+ON_DEVICE int block_size() { return static_cast<int>(__builtin_amdgcn_workgroup_size_x()); }
+#else
 ON_DEVICE int block_index() { return static_cast<int>(blockIdx.x); }
 ON_DEVICE int thread_index() { return static_cast<int>(threadIdx.x); }
 ON_DEVICE int block_size() { return static_cast<int>(blockDim.x); }
+#endif
 ON_DEVICE void barrier() { __syncthreads(); }
 ON_DEVICE long long ticks() { return clock64(); }
 ANYWHERE void pause() {}

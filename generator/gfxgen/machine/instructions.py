@@ -14,7 +14,7 @@ ACCESSES: tuple[Kind, ...] = ("load", "store", "atomic")
 
 _UNKNOWN = InstructionClass((), "opaque")
 _COUNT = re.compile(r"(\w+)\((\d+)\)")
-_CACHED = 200_000
+_CACHED = 100_000
 
 
 def best_match(patterns: Mapping[str, T], mnemonic: str) -> T | None:

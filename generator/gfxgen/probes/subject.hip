@@ -133,6 +133,14 @@ KERNEL(Waits)() {
 #define POLL_LOADS(scope) POLL(Word, scope, LOAD(unsigned, scope, 0)) POLL(Line, scope, first(LOAD(line, scope, 1)))
 POLL_LOADS(1) POLL_LOADS(2) POLL_LOADS(3)
 #endif
+#if defined(HAS_NON_CACHING) && defined(__HIP__)
+// A constant offset that is folded into a field too narrow for it does not assemble.
+KERNEL(Offsets)(unsigned* p) {
+    unsigned two[2] = {};
+#pragma unroll
+    for (int shift = 9; shift < 24; ++shift) api::store_batch<policy<3, 1>>(p, two, 1 << shift);
+}
+#endif
 #ifdef HAS_DYNAMIC_BUFFER
 POLL(Get, 1, GET(unsigned, 1)) POLL(Get, 2, GET(unsigned, 2)) POLL(Get, 3, GET(unsigned, 3))
 

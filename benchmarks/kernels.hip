@@ -1,0 +1,51 @@
+// The kernels whose instructions are counted. Launch bounds leave room for the largest batch on every family.
+#define GFXGEN_BATCH_REGISTERS 96
+#include "gfxgen.hpp"
+
+using namespace gfxgen;
+
+typedef float float4 __attribute__((ext_vector_type(4)));
+
+#define KERNEL extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, 256))) void
+#define EACH(n) _Pragma("unroll") for (int k = 0; k < n; ++k)
+#define THREAD (__builtin_amdgcn_workgroup_id_x() * 256 + __builtin_amdgcn_workitem_id_x())
+
+// A wave of 64 lanes covers this many lines, so the accesses coalesce.
+constexpr int stride = 64;
+
+#define LOADS(way, n, code) \
+    KERNEL load_##way##_##n(const float4* in, float4* out) { \
+        const float4* const p = in + THREAD; \
+        float4 v[n]; \
+        code; \
+        float4 sum = v[0]; \
+        EACH(n - 1) sum += v[k + 1]; \
+        out[THREAD] = sum; \
+    }
+#define STORES(way, n, code) \
+    KERNEL store_##way##_##n(float4* out, float4 x) { \
+        float4* const p = out + THREAD; \
+        float4 v[n]; \
+        EACH(n) v[k] = x * static_cast<float>(k + 2); \
+        code; \
+    }
+#define BATCHES(n) \
+    LOADS(batch, n, load_batch<scope::system>(v, p, stride)) \
+    LOADS(cached, n, EACH(n) v[k] = p[k * stride]) \
+    LOADS(volatile, n, EACH(n) v[k] = static_cast<const volatile float4*>(p)[k * stride]) \
+    LOADS(single, n, EACH(n) v[k] = load<scope::system>(p + k * stride)) \
+    STORES(batch, n, store_batch<scope::system>(p, v, stride)) \
+    STORES(cached, n, EACH(n) p[k * stride] = v[k]) \
+    STORES(volatile, n, EACH(n) static_cast<volatile float4*>(p)[k * stride] = v[k]) \
+    STORES(single, n, EACH(n) store<scope::system>(p + k * stride, v[k]))
+BATCHES(2) BATCHES(4) BATCHES(8) BATCHES(16)
+
+KERNEL guarded_copy(const float* from, float* to, int n, int m) {
+    constexpr auto policy = scope::system | temporal::non_temporal;
+    const auto in = make_dynamic_buffer<AddressSpaceEnum::Global, policy>(from, n);
+    const auto out = make_dynamic_buffer<AddressSpaceEnum::Global, policy>(to, n);
+    const int i = 4 * static_cast<int>(THREAD);
+    float4 v[4];
+    EACH(4) v[k] = in.Get<float4>(i + 1024 * k, i < m);
+    EACH(4) out.Set<float4>(i + 1024 * k, i < m, v[k]);
+}

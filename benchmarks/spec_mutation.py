@@ -1,0 +1,186 @@
+"""Changes each checkable fact in the specs in turn, and sees whether verify catches it.
+
+A fact is changed where it is stated, so one that several families inherit counts once.
+"""
+
+import json
+import os
+import re
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from gfxgen.compilers import open_compiler
+from gfxgen.model import DIRECTIONS, SCOPES, SIZES
+from gfxgen.specs.load import load_catalog
+from toolchain import GFXGEN, find, run
+
+
+class Mutation(NamedTuple):
+    """`changes` maps paths in a spec to new values; the first is the fact. Stronger bits are caught by a note."""
+
+    kind: str
+    family: str
+    changes: dict
+    stronger: bool = False
+
+    def __str__(self):
+        path, value = next(iter(self.changes.items()))
+        return f"{self.family}: {'.'.join(map(str, path))} = {json.dumps(value)}"
+
+
+def _without_each_word(text):
+    return [" ".join(other for other in text.split() if other != word) for word in text.split()]
+
+
+def _policy(family):
+    policy = family.policy
+    for direction in DIRECTIONS:
+        table = getattr(policy, direction)
+        for narrower, scope in zip(SCOPES, SCOPES[1:], strict=False):
+            text, below = getattr(table, scope), getattr(table, narrower)
+            for weaker in [below] if family.isa == "ptx" else _without_each_word(text):
+                yield "scope", {("policy", direction, scope): weaker}
+        for weaker in _without_each_word(table.non_temporal) if family.isa == "amdgcn" else ():
+            yield "hint", {("policy", direction, "non_temporal"): weaker}
+    for scope in SCOPES[2:]:
+        for weaker in [policy.atomic["group"]] if family.isa == "ptx" else _without_each_word(policy.atomic[scope]):
+            yield "scope", {("policy", "atomic", scope): weaker}
+    for mode, group in policy.group_in_mode.items():
+        yield "scope", {("policy", "group_in_mode", mode, "load"): policy.load.group}, not group["load"]
+
+
+def _positions(family):
+    """Two fields change places, because a field alone in a new place would not get past validation."""
+    fields = sorted(family.policy.fields.items(), key=lambda item: item[1].bits.low)
+    for name, field in fields:
+        other_name, other = fields[1] if name == fields[0][0] else fields[0]
+        low, high = sorted([field.bits, other.bits], key=lambda bits: bits.low)
+        moved = {high: f"{low.low + high.width - 1}:{low.low}", low: f"{high.high}:{high.high - low.width + 1}"}
+        yield "bit position", {("policy", "fields", n, "bits"): moved[f.bits] for n, f in ((name, field), (other_name, other))}
+    used = {word for d in DIRECTIONS for text in getattr(family.policy, d) for word in text.split()}
+    for name, field in fields:
+        for word in sorted(used & field.words.keys()):
+            value = field.words[word].value % ((1 << field.bits.width) - 1) + 1
+            rivals = [w for w, known in field.words.items() if known.value == value and known.only == field.words[word].only]
+            changes = {word: value} | dict.fromkeys(rivals, field.words[word].value)
+            yield "bit position", {("policy", "fields", name, "words", w, "value"): v for w, v in changes.items()}
+
+
+def _access(family):
+    for direction in DIRECTIONS:
+        mnemonics = getattr(family.access, direction)
+        for size in SIZES:
+            yield "mnemonic", {("access", direction, size): mnemonics[size // 2 or 2]}
+    if family.access.offset_bits:
+        yield "offset", {("access", "offset_bits"): family.access.offset_bits + 1}
+    for operation, mnemonic in family.atomics.pointer.items() if family.isa == "amdgcn" else ():
+        yield "mnemonic", {("atomics", "pointer", operation): mnemonic + "x"}
+
+
+def _waits(family):
+    waits = family.waits
+    if family.isa == "ptx":
+        yield from (("wait", {("waits", role): waits.lds}) for role in ("loads", "stores"))
+        for scope in SCOPES[2:]:
+            yield "wait", {("fences", "instructions", scope): family.fences.instructions["group"]}
+        return
+    for role in ("loads", "stores", "lds"):
+        yield "wait", {("waits", role): waits.loads if role == "lds" else waits.lds}
+    for name, counter in waits.counters.items():
+        path = ("waits", "counters", name)
+        if counter.bits:
+            *rest, (high, low) = counter.bits
+            yield "wait", {(*path, "bits"): [*map(str, rest), f"{high - 1}:{low}"]}
+        elif name in (waits.loads, waits.stores, waits.lds):
+            other = waits.counters[waits.scalar].instruction or "s_waitcnt_vmcnt null,"
+            yield "wait", {(*path, "instruction"): other}
+            if name != waits.stores:
+                yield "wait", {(*path, "width"): counter.width + 1}
+
+
+def _wave(family):
+    sizes = list(family.wave.sizes)
+    for changed in (sizes[::-1], sizes[:1]) if len(sizes) > 1 else ([96 - sizes[0]],):
+        yield "wave size", {("wave", "sizes"): changed}
+
+
+def _hazards(family):
+    hazards = family.hazards
+    for key in ("store_data", "clause"):
+        if getattr(hazards, key):
+            yield "hazard", {("hazards", key): getattr(hazards, key) - 1}
+    most = max(hazards.matrix.values(), default=0)
+    if most:
+        yield "hazard", {("hazards", "matrix", name): most - 1 for name, states in hazards.matrix.items() if states == most}
+    for key in ("before_access", "before_store", "before_system_store", "after_store"):
+        for name in getattr(hazards, key):
+            yield "hazard", {("hazards", key): [other for other in getattr(hazards, key) if other != name]}
+
+
+def _value(family, path):
+    for step in path:
+        family = family.get(step) if isinstance(family, dict) else getattr(family, step, None)
+    return family
+
+
+def mutations():
+    families = {family.family: family for family in load_catalog().families}
+    return [
+        Mutation(kind, name, changes, *stronger)
+        for name, family in families.items()
+        for source in (_policy, _positions, _access, _waits, _wave, _hazards)
+        for kind, changes, *stronger in source(family)
+        if _value(family, path := next(iter(changes))) != _value(families.get(family.inherits), path)
+    ]
+
+
+@cache
+def judge_of(name):
+    """The first compiler here that knows a processor of the family, and that processor."""
+    catalog = load_catalog()
+    family = next(family for family in catalog.families if family.family == name)
+    for compiler in filter(None, map(find, ["clang-22", "clang-19", "clang-23", "nvcc"])):
+        known = open_compiler(compiler, catalog.amd().assembly).processors()
+        if processor := next((processor for processor in family.processors if processor in known), None):
+            return compiler, processor
+    return None
+
+
+def caught(mutation):
+    compiler, processor = judge_of(mutation.family)
+    spec = {"format": 1, "family": "mutant", "inherits": mutation.family, "processors": [processor]}
+    for (*parents, key), value in mutation.changes.items():
+        place = spec
+        for parent in parents:
+            place = place.setdefault(parent, {})
+        place[key] = value
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "mutant.yaml").write_text(json.dumps(spec))
+        flags = ["--spec-dir", folder, "--compiler", compiler, "--arch", processor, "--jobs", 1, "--json"]
+        result = run(*GFXGEN, "verify", *flags, check=False)
+    if result.returncode == 2:
+        raise RuntimeError(f"{mutation} did not reach the checks:\n{result.stderr}")
+    return result.returncode == 1 or (mutation.stronger and bool(json.loads(result.stdout)["targets"][0]["notes"]))
+
+
+def main():
+    every = [mutation for mutation in mutations() if re.search("|".join(sys.argv[1:]), str(mutation))]
+    runnable = [mutation for mutation in every if judge_of(mutation.family)]
+    scores = {}
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for mutation, found in zip(runnable, pool.map(caught, runnable), strict=True):
+            scores.setdefault(mutation.kind, []).append(found)
+            print(f"{'caught' if found else 'MISSED'}  {mutation}", flush=True)
+    for kind, found in sorted(scores.items()):
+        print(f"{kind}: {sum(found)} of {len(found)}")
+    total = sum(map(sum, scores.values()))
+    print(f"caught {total} of {len(runnable)}; {len(every) - len(runnable)} not run, for want of a compiler")
+    return total < len(runnable)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,42 @@
+"""Deletes or weakens single waits in compiled code, and sees whether audit notices."""
+
+import copy
+from typing import NamedTuple
+
+from gfxgen.lower.waits import largest
+from gfxgen.machine.flow import Flow
+
+
+class Trial(NamedTuple):
+    """`purpose` says what the wait is for, judged from the code around it and not by audit."""
+
+    change: str
+    purpose: str
+    found: bool
+    index: int
+
+
+def purpose(code, index, counter, inspector):
+    """Audit looks at registers. The compiler also waits for the order of accesses, and for the calling convention."""
+    waits = inspector.family.waits
+    if counter not in (waits.loads, waits.lds, waits.scalar):
+        return "counts no loads"
+    rest = [instruction for instruction in code[index:] if instruction.kind not in ("wait", "hint", "padding")]
+    if all(instruction.kind in ("wait", "hint", "padding") for instruction in code[:index]) or rest[0].kind == "set_address":
+        return "calling convention"
+    following = next((instruction for instruction in rest if instruction.kind not in ("vector", "scalar")), rest[0])
+    if following.kind in ("barrier", "cache"):
+        return "fence or barrier"
+    return "registers"
+
+
+def trials(flow, inspector, rng, count):
+    code = flow.code
+    counters = inspector.family.waits.counters
+    places = [(index, name, n) for index, i in enumerate(code) for name, n in (i.waits or {}).items() if n < largest(counters[name])]
+    for index, name, n in rng.sample(places, min(count, len(places))):
+        change = rng.choice(["deleted", "weakened"])
+        mutant = copy.copy(code[index])
+        mutant.waits = {key: value for key, value in mutant.waits.items() if key != name} | ({name: n + 1} if change == "weakened" else {})
+        faults = inspector.faults(Flow([*code[:index], mutant, *code[index + 1 :]], flow.targets))
+        yield Trial(change, purpose(code, index, name, inspector), any(True for _ in faults), index)

@@ -1,0 +1,6 @@
+format: 1
+output: include
+namespace: mylib
+arch: [gfx90a, gfx942, gfx1100]
+header: [fence]
+single_header: true
