@@ -11,13 +11,13 @@ from pathlib import Path
 from toolchain import GFXGEN, ROOT, device_command, find, run
 
 
-def once(command):
+def once(command, output=subprocess.DEVNULL, fine=(0,)):
     """Seconds and peak megabytes of a whole process."""
     start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(list(map(str, command)), stdout=output)
     _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = status
-    if status:
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in fine:
         raise RuntimeError(f"{command} failed")
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 

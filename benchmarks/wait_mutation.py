@@ -13,7 +13,6 @@ class Trial(NamedTuple):
     change: str
     purpose: str
     found: bool
-    index: int
 
 
 def purpose(code, index, counter, inspector):
@@ -24,8 +23,9 @@ def purpose(code, index, counter, inspector):
     rest = [instruction for instruction in code[index:] if instruction.kind not in ("wait", "hint", "padding")]
     if all(instruction.kind in ("wait", "hint", "padding") for instruction in code[:index]) or rest[0].kind == "set_address":
         return "calling convention"
-    following = next((instruction for instruction in rest if instruction.kind not in ("vector", "scalar")), rest[0])
-    if following.kind in ("barrier", "cache"):
+    sides = (rest, reversed(code[:index]))
+    nearest = (next((i.kind for i in side if i.kind not in ("vector", "scalar", "wait", "hint", "padding")), "") for side in sides)
+    if {"barrier", "cache"} & set(nearest):
         return "fence or barrier"
     return "registers"
 
@@ -39,4 +39,4 @@ def trials(flow, inspector, rng, count):
         mutant = copy.copy(code[index])
         mutant.waits = {key: value for key, value in mutant.waits.items() if key != name} | ({name: n + 1} if change == "weakened" else {})
         faults = inspector.faults(Flow([*code[:index], mutant, *code[index + 1 :]], flow.targets))
-        yield Trial(change, purpose(code, index, name, inspector), any(True for _ in faults), index)
+        yield Trial(change, purpose(code, index, name, inspector), any(True for _ in faults))
