@@ -23,7 +23,18 @@ from wait_mutation import trials
 
 OWN_TARGETS = {
     "clang-19": ["gfx90a", "gfx940", "gfx942", "gfx1100", "gfx1201"],
-    "clang-22": ["gfx803", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1010", "gfx1100", "gfx1151", "gfx1201", "gfx1250"],
+    "clang-22": [
+        "gfx803",
+        "gfx908",
+        "gfx90a",
+        "gfx942",
+        "gfx950",
+        "gfx1010",
+        "gfx1100",
+        "gfx1151",
+        "gfx1201",
+        "gfx1250",
+    ],
 }
 ASSEMBLY = load_catalog().amd().assembly
 
@@ -62,9 +73,15 @@ def measure(files, folder):
     with report.open("w") as output:
         seconds, megabytes = once([*GFXGEN, "audit", "--json", *files], output, (0, 1))
     result = json.loads(report.read_text())
-    print(f"  {result['kernels']} kernels in {result['code_objects']} code objects: {len(result['findings'])} findings,", end=" ")
+    print(
+        f"  {result['kernels']} kernels in {result['code_objects']} code objects: {len(result['findings'])} findings,",
+        end=" ",
+    )
     print(f"{len(result['unanalysed'])} functions not analysed")
-    print(f"  {seconds:.0f} s against {alone:.0f} s for the disassembly alone ({seconds / alone:.2f}x); {megabytes:.0f} MB", flush=True)
+    print(
+        f"  {seconds:.0f} s against {alone:.0f} s for the disassembly alone ({seconds / alone:.2f}x); {megabytes:.0f} MB",
+        flush=True,
+    )
 
 
 def mutate(files, folder, every):

@@ -17,7 +17,13 @@ COMPOSABLE_KERNEL = (28, 28, 22, 13)
 
 def row(work, measured, ratio, limit, also=True, at_least=False):
     met = also and (ratio >= limit if at_least else ratio <= limit)
-    return work, measured, f"{ratio:.2f}x", f"{'at least' if at_least else 'at most'} {limit}x", "met" if met else "MISSED"
+    return (
+        work,
+        measured,
+        f"{ratio:.2f}x",
+        f"{'at least' if at_least else 'at most'} {limit}x",
+        "met" if met else "MISSED",
+    )
 
 
 def span(numbers):
@@ -49,13 +55,20 @@ def copy_row(counts):
     ours = [counts[target]["guarded_copy"] for target in COPY_TARGETS]
     vector, trips = tuple(found.vector_alu for found in ours), span(found.round_trips for found in ours)
     measured = f"vector ALU {vector} against {COMPOSABLE_KERNEL}; round trips {trips}"
-    return row("Guarded copy beside Composable Kernel", measured, sum(vector) / sum(COMPOSABLE_KERNEL), 0.8, trips == "1")
+    return row(
+        "Guarded copy beside Composable Kernel", measured, sum(vector) / sum(COMPOSABLE_KERNEL), 0.8, trips == "1"
+    )
 
 
 def example_row(example, headers, folder):
-    ours, raw = ([example_counts(example, t, where, folder) for t in COPY_TARGETS] for where in (headers, ROOT / "benchmarks/raw"))
+    ours, raw = (
+        [example_counts(example, t, where, folder) for t in COPY_TARGETS]
+        for where in (headers, ROOT / "benchmarks/raw")
+    )
     scratch = sum(found.scratch for found in ours)
-    occupancy, registers = ([tuple(getattr(found, key) for found in side) for side in (ours, raw)] for key in ("occupancy", "registers"))
+    occupancy, registers = (
+        [tuple(getattr(found, key) for found in side) for side in (ours, raw)] for key in ("occupancy", "registers")
+    )
     measured = f"occupancy {occupancy[0]} against {occupancy[1]}; registers {registers[0]} against {registers[1]}; scratch {scratch}"
     ratio = min(a / b for a, b in zip(*occupancy, strict=True))
     return row(f"{example} beside raw builtins", measured, ratio, 1, not scratch, at_least=True)
@@ -72,13 +85,20 @@ def nvidia_rows(found):
         measured = f"{ours:.0f} GB/s against {memcpy:.0f}, on {device}"
         yield row(f"1 GiB copy through {way} beside cudaMemcpy", measured, ours / memcpy, 0.95, at_least=True)
     ours, ptx, atomic = (found[f"trip_{way}"] for way in ("generated", "ptx", "atomic_ref"))
-    yield row("A flag's round trip", f"{ours:.0f} ns; PTX {ptx:.0f}, cuda::atomic_ref {atomic:.0f}", ours / min(ptx, atomic), 1.02)
+    yield row(
+        "A flag's round trip",
+        f"{ours:.0f} ns; PTX {ptx:.0f}, cuda::atomic_ref {atomic:.0f}",
+        ours / min(ptx, atomic),
+        1.02,
+    )
 
 
 def timed_rows(headers, folder):
     for target in ("gfx942", "gfx1201"):
         ours, empty = timings.compile_times(target, headers, folder)
-        yield row(f"Including gfxgen.hpp, {target}", f"{ours * 1000:.0f} ms against {empty * 1000:.0f}", ours / empty, 3)
+        yield row(
+            f"Including gfxgen.hpp, {target}", f"{ours * 1000:.0f} ms against {empty * 1000:.0f}", ours / empty, 3
+        )
     imports, today, tenfold = timings.generate_times(folder)
     measured = f"{today[0] * 1000:.0f} ms against {imports[0] * 1000:.0f}; {today[1]:.0f} MB"
     yield row("generate beside its imports", measured, today[0] / imports[0], 2, today[1] < 60)
@@ -97,7 +117,13 @@ def main():
         timed = list(timed_rows(headers, folder))
         counts = {target: kernel_counts(target, headers, folder) for target in TARGETS}
         examples = [example_row(example, headers, folder) for example in EXAMPLES]
-        rows = [*batch_rows(counts), copy_row(counts), *examples, *nvidia_rows(timings.nvidia_times(headers, folder)), *timed]
+        rows = [
+            *batch_rows(counts),
+            copy_row(counts),
+            *examples,
+            *nvidia_rows(timings.nvidia_times(headers, folder)),
+            *timed,
+        ]
     for cells in [("work", "measured", "ratio", "target", ""), ("---",) * 5, *rows]:
         print(f"| {' | '.join(cells)} |")
     print("\nThe AMD rows are static counts from the disassembly. Nothing was timed on an AMD GPU.")

@@ -62,7 +62,9 @@ def _block(rng, depth):
             heads = [f"if ({x} > {k})", f"if (n > {k})", "for (int r = 0; r < n; ++r, j += 64)", f"while (j++ < {x})"]
             lines.append(f"{rng.choice(heads)} {{ {_block(rng, depth + 1)} }}")
         else:
-            lines.append(rng.choice(_STATEMENTS).format(x=x, y=y, z=z, k=k, i=rng.choice([f"t + {k}", "j", f"j * {k} + t"])))
+            lines.append(
+                rng.choice(_STATEMENTS).format(x=x, y=y, z=z, k=k, i=rng.choice([f"t + {k}", "j", f"j * {k} + t"]))
+            )
     return " ".join(lines)
 
 

@@ -60,12 +60,17 @@ def _positions(family):
         other_name, other = fields[1] if name == fields[0][0] else fields[0]
         low, high = sorted([field.bits, other.bits], key=lambda bits: bits.low)
         moved = {high: f"{low.low + high.width - 1}:{low.low}", low: f"{high.high}:{high.high - low.width + 1}"}
-        yield "bit position", {("policy", "fields", n, "bits"): moved[f.bits] for n, f in ((name, field), (other_name, other))}
+        yield (
+            "bit position",
+            {("policy", "fields", n, "bits"): moved[f.bits] for n, f in ((name, field), (other_name, other))},
+        )
     used = {word for d in DIRECTIONS for text in getattr(family.policy, d) for word in text.split()}
     for name, field in fields:
         for word in sorted(used & field.words.keys()):
             value = field.words[word].value % ((1 << field.bits.width) - 1) + 1
-            rivals = [w for w, known in field.words.items() if known.value == value and known.only == field.words[word].only]
+            rivals = [
+                w for w, known in field.words.items() if known.value == value and known.only == field.words[word].only
+            ]
             changes = {word: value} | dict.fromkeys(rivals, field.words[word].value)
             yield "bit position", {("policy", "fields", name, "words", w, "value"): v for w, v in changes.items()}
 
@@ -115,7 +120,10 @@ def _hazards(family):
             yield "hazard", {("hazards", key): getattr(hazards, key) - 1}
     most = max(hazards.matrix.values(), default=0)
     if most:
-        yield "hazard", {("hazards", "matrix", name): most - 1 for name, states in hazards.matrix.items() if states == most}
+        yield (
+            "hazard",
+            {("hazards", "matrix", name): most - 1 for name, states in hazards.matrix.items() if states == most},
+        )
     for key in ("before_access", "before_store", "before_system_store", "after_store"):
         for name in getattr(hazards, key):
             yield "hazard", {("hazards", key): [other for other in getattr(hazards, key) if other != name]}
@@ -123,7 +131,7 @@ def _hazards(family):
 
 def _value(family, path):
     for step in path:
-        family = family.get(step) if isinstance(family, dict) else getattr(family, step, None)
+        family = family.get(step) if isinstance(family, dict) else getattr(family, str(step), None)
     return family
 
 

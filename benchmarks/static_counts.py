@@ -16,7 +16,19 @@ from gfxgen.specs.load import load_catalog
 from toolchain import GFXGEN, ROOT, device_command, find, run
 
 # One of each family from gfx9 on. gfx13 has no disassembler yet.
-TARGETS = ["gfx900", "gfx908", "gfx90a", "gfx940", "gfx942", "gfx950", "gfx1010", "gfx1030", "gfx1100", "gfx1201", "gfx1250"]
+TARGETS = [
+    "gfx900",
+    "gfx908",
+    "gfx90a",
+    "gfx940",
+    "gfx942",
+    "gfx950",
+    "gfx1010",
+    "gfx1030",
+    "gfx1100",
+    "gfx1201",
+    "gfx1250",
+]
 COPY_TARGETS = ["gfx90a", "gfx942", "gfx1100", "gfx1201"]
 EXAMPLES = ["batch_norm", "lines", "wave_reduction"]
 RECORD = Path(__file__).with_suffix(".json")
@@ -70,7 +82,9 @@ def count(command, target, objdump, folder):
     output = Path(folder) / f"{target}.o"
     remarks = run(*command, "-O3", "-w", "-c", "-Rpass-analysis=kernel-resource-usage", "-o", output).stderr
     resources = {
-        part.split()[0]: [int(re.search(rf" {key}[^:]*: (\d+)", part)[1]) for key in ("VGPRs", "ScratchSize", "Occupancy")]
+        part.split()[0]: [
+            int(re.search(rf" {key}[^:]*: (\d+)", part)[1]) for key in ("VGPRs", "ScratchSize", "Occupancy")
+        ]
         for part in remarks.split("Function Name: ")[1:]
     }
     judge = inspector(target)
@@ -108,7 +122,9 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         run(*GFXGEN, "generate", "-o", folder)
         record = {target: held(kernel_counts(target, folder, folder)) for target in TARGETS}
-    rows = (f'"{target} {name}": {json.dumps(numbers)}' for target in record for name, numbers in record[target].items())
+    rows = (
+        f'"{target} {name}": {json.dumps(numbers)}' for target in record for name, numbers in record[target].items()
+    )
     RECORD.write_text("{\n" + ",\n".join([f'"columns": {json.dumps(Counts._fields[:-1])}', *rows]) + "\n}\n")
 
 

@@ -33,7 +33,9 @@ def compile_times(target, headers, folder):
     for name, text in (("with", f'#include "gfxgen.hpp"\n{kernel}'), ("without", kernel)):
         source = Path(folder) / f"{name}.hip"
         source.write_text(text)
-        command = device_command(find("clang-22"), target, "-O3", f"-I{headers}", "-c", source, "-o", source.with_suffix(".o"))
+        command = device_command(
+            find("clang-22"), target, "-O3", f"-I{headers}", "-c", source, "-o", source.with_suffix(".o")
+        )
         commands.append(lambda _, command=command: command)
     return [seconds for seconds, _ in beside(*commands)]
 
@@ -48,7 +50,9 @@ def write_copies(folder, copies):
             def renamed(found, n=n):
                 return re.sub(r"\b(gfx|sm_)", rf"\g<1>{n}00", found[0])
 
-            (folder / f"{file.stem}_{n}.yaml").write_text(re.sub(r"^processors: \[[^]]*]", renamed, text, flags=re.MULTILINE))
+            (folder / f"{file.stem}_{n}.yaml").write_text(
+                re.sub(r"^processors: \[[^]]*]", renamed, text, flags=re.MULTILINE)
+            )
 
 
 def generate_times(folder):

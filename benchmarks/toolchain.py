@@ -23,7 +23,9 @@ def run(*command, check=True, timeout=300, env=None, **options):
     words = [str(word) for word in command]
     result = subprocess.run(words, capture_output=True, text=True, timeout=timeout, env=environment, **options)
     if check and result.returncode:
-        raise RuntimeError(f"{' '.join(words)} exited with {result.returncode}\n{result.stdout[-3000:]}{result.stderr[:3000]}")
+        raise RuntimeError(
+            f"{' '.join(words)} exited with {result.returncode}\n{result.stdout[-3000:]}{result.stderr[:3000]}"
+        )
     return result
 
 

@@ -21,10 +21,16 @@ def purpose(code, index, counter, inspector):
     if counter not in (waits.loads, waits.lds, waits.scalar):
         return "counts no loads"
     rest = [instruction for instruction in code[index:] if instruction.kind not in ("wait", "hint", "padding")]
-    if all(instruction.kind in ("wait", "hint", "padding") for instruction in code[:index]) or rest[0].kind == "set_address":
+    if (
+        all(instruction.kind in ("wait", "hint", "padding") for instruction in code[:index])
+        or rest[0].kind == "set_address"
+    ):
         return "calling convention"
     sides = (rest, reversed(code[:index]))
-    nearest = (next((i.kind for i in side if i.kind not in ("vector", "scalar", "wait", "hint", "padding")), "") for side in sides)
+    nearest = (
+        next((i.kind for i in side if i.kind not in ("vector", "scalar", "wait", "hint", "padding")), "")
+        for side in sides
+    )
     if {"barrier", "cache"} & set(nearest):
         return "fence or barrier"
     return "registers"
@@ -33,10 +39,17 @@ def purpose(code, index, counter, inspector):
 def trials(flow, inspector, rng, count):
     code = flow.code
     counters = inspector.family.waits.counters
-    places = [(index, name, n) for index, i in enumerate(code) for name, n in (i.waits or {}).items() if n < largest(counters[name])]
+    places = [
+        (index, name, n)
+        for index, i in enumerate(code)
+        for name, n in (i.waits or {}).items()
+        if n < largest(counters[name])
+    ]
     for index, name, n in rng.sample(places, min(count, len(places))):
         change = rng.choice(["deleted", "weakened"])
         mutant = copy.copy(code[index])
-        mutant.waits = {key: value for key, value in mutant.waits.items() if key != name} | ({name: n + 1} if change == "weakened" else {})
+        mutant.waits = {key: value for key, value in mutant.waits.items() if key != name} | (
+            {name: n + 1} if change == "weakened" else {}
+        )
         faults = inspector.faults(Flow([*code[:index], mutant, *code[index + 1 :]], flow.targets))
         yield Trial(change, purpose(code, index, name, inspector), any(True for _ in faults))

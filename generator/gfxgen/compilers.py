@@ -46,7 +46,9 @@ class Clang:
 
     def processors(self) -> list[str]:
         result = run([self.clang, f"--target={self.assembly.triple}", "-nogpulib", "--print-supported-cpus"])
-        return re.findall(rf"^\s+({self.assembly.processors.rstrip('*')}\S+)", result.errors + result.output, re.MULTILINE)
+        return re.findall(
+            rf"^\s+({self.assembly.processors.rstrip('*')}\S+)", result.errors + result.output, re.MULTILINE
+        )
 
     def command(self, processor: str, flags: Sequence[str]) -> list[str]:
         generic = [self.assembly.generic_flag] if self.assembly.generic_flag and processor.endswith("generic") else []

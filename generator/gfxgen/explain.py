@@ -42,7 +42,9 @@ def explain_policy(families: Sequence[Family], text: str) -> list[Row]:
         return [_policy_row(family, scopes[0], (*hints, "regular")[0]) for family in families]
     name = names.get(words[0].lower())
     if name is None or len(words) > 1:
-        hint = suggestion(words[-1], [*names.values(), *SCOPES, *HINTS]) or "; give an enumerator, a number, or scope|hint"
+        hint = (
+            suggestion(words[-1], [*names.values(), *SCOPES, *HINTS]) or "; give an enumerator, a number, or scope|hint"
+        )
         raise UserError(f"unknown policy {quoted(text)}{hint}")
     return [_value_row(family, family.coherence.enumerators.get(name), name) for family in families]
 
@@ -58,7 +60,9 @@ def _value_row(family: Family, value: int | None, name: str) -> Row:
     reading = coherence.read(family, operand, value, name)
     dropped = f"the hardware lacks bits {value & ~operand.mask:#x}, which are dropped" * bool(value & ~operand.mask)
     spelled = {"load": reading.load.spelling, "store": reading.store.spelling}
-    return row | spelled | {"scope": reading.scope, "hint": reading.hint(), "warning": reading.warning or dropped or None}
+    return (
+        row | spelled | {"scope": reading.scope, "hint": reading.hint(), "warning": reading.warning or dropped or None}
+    )
 
 
 def spelled_policy(family: Family, direction: Direction, scope: Any, hint: Any) -> tuple[int | None, str]:

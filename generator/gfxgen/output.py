@@ -67,7 +67,9 @@ def differences(folder: Path, headers: Mapping[str, str]) -> Iterator[tuple[str,
         old, new = read_text(path) if path.is_file() else "", headers.get(name, "")
         if old != new:
             state = "is left over" if not new else "differs" if path.is_file() else "is missing"
-            lines = difflib.unified_diff(old.split("\n"), new.split("\n"), str(path), f"{path} (generated)", lineterm="")
+            lines = difflib.unified_diff(
+                old.split("\n"), new.split("\n"), str(path), f"{path} (generated)", lineterm=""
+            )
             yield f"{path} {state}", "\n".join(lines)
 
 

@@ -47,4 +47,6 @@ class Inspector:
         for pair in self.hazards.find(flow):
             nops = "; ".join(padding(self.family, pair.missing))
             fix = f"put '{nops}' between the two: {pair.missing} more wait state{'s' * (pair.missing > 1)}"
-            yield Fault(pair.rule, pair.first, pair.second, f"{name_of_first(pair.registers)} {_TOO_SOON[pair.rule]}", fix)
+            yield Fault(
+                pair.rule, pair.first, pair.second, f"{name_of_first(pair.registers)} {_TOO_SOON[pair.rule]}", fix
+            )

@@ -95,7 +95,9 @@ class Unpacker:
                     result = _bundler(bundle, "--unbundle", f"--targets={entry}", f"--output={unpacked}")
                     if not result.ok:
                         raise UserError(f"its code for {processor} is truncated or damaged: {result.complaint()}")
-                    low, high = ((first - start + (last - first) * n / len(entries)) / (end - start) for n in (index, index + 1))
+                    low, high = (
+                        (first - start + (last - first) * n / len(entries)) / (end - start) for n in (index, index + 1)
+                    )
                     yield CodeObject(unpacked, processor, (low, high))
 
     def _from_text(self, path: Path) -> Iterator[CodeObject]:
@@ -121,7 +123,13 @@ class Unpacker:
         complaints = []
         # Text without a kernel descriptor does not say its wave size.
         for wave in ([], ["+wavefrontsize64"]):
-            flags = [f"--mcpu={processor}", f"--mattr={','.join(attributes + wave)}", "--filetype=obj", "-o", str(output)]
+            flags = [
+                f"--mcpu={processor}",
+                f"--mattr={','.join(attributes + wave)}",
+                "--filetype=obj",
+                "-o",
+                str(output),
+            ]
             result = run([*command, *flags], text=text)
             if result.ok:
                 return output

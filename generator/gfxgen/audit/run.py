@@ -86,9 +86,15 @@ class Audit:
             self.functions += 1
             self.kernels += function.is_kernel
             for fault in sorted(inspector.faults(flow), key=lambda fault: fault.second):
-                first, second = (Place(function.address(at), function.code[at].text) for at in (fault.first, fault.second))
-                found.append(Finding(file, processor, function.name, fault.rule, fault.message, first, second, fault.fix))
+                first, second = (
+                    Place(function.address(at), function.code[at].text) for at in (fault.first, fault.second)
+                )
+                found.append(
+                    Finding(file, processor, function.name, fault.rule, fault.message, first, second, fault.fix)
+                )
         lines = disassembly.source_lines(list(dict.fromkeys(finding.kernel for finding in found)))
         for finding in found:
-            first, second = (p._replace(source=lines.get((finding.kernel, p.address))) for p in (finding.first, finding.second))
+            first, second = (
+                p._replace(source=lines.get((finding.kernel, p.address))) for p in (finding.first, finding.second)
+            )
             self.findings.append(finding._replace(first=first, second=second))

@@ -58,7 +58,10 @@ def _show_waitcnt(rows: list[Row]) -> None:
         return " ".join(bits[at : at + 4] for at in range(0, 16, 4)) if bits else ""
 
     bits = next((row["bits"] for row in rows if row["bits"]), None)
-    body = ([r["family"], spaced(r["layout"]), r["text"], " ".join(r["waits_on"]) or "nothing" * bool(r["bits"])] for r in rows)
+    body = (
+        [r["family"], spaced(r["layout"]), r["text"], " ".join(r["waits_on"]) or "nothing" * bool(r["bits"])]
+        for r in rows
+    )
     print_table([["family", spaced(bits), "fields", "waits on"], *body])
 
 
@@ -82,5 +85,11 @@ def _outline(facts: Row, indent: str) -> Iterator[str]:
             yield f"{indent}{key}:"
             yield from _outline(value, indent + "  ")
         else:
-            text = ", ".join(map(str, value)) if isinstance(value, list) else f"{value:#010x}" if key == "word3" else str(value)
+            text = (
+                ", ".join(map(str, value))
+                if isinstance(value, list)
+                else f"{value:#010x}"
+                if key == "word3"
+                else str(value)
+            )
             yield printable(f"{indent}{key}: {' '.join(text.split()) or '-'}")

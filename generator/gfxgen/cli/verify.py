@@ -21,11 +21,15 @@ from gfxgen.verify.subject import Subject, subject_of, vendored
 @click.option("--compiler", metavar="CXX", help="Default: hipcc, amdclang++ or clang; and nvcc for NVIDIA targets.")
 @arch_flag
 @click.option("--headers", type=PATH, metavar="DIR", help="Vendored headers to verify, in place of fresh ones.")
-@click.option("-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Compilers at once. Default: one per core.")
+@click.option(
+    "-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Compilers at once. Default: one per core."
+)
 @click.option("--junit", type=PATH, metavar="FILE", help="Write a JUnit XML report too.")
 @spec_flags
 @json_flag
-def command(compiler: str | None, headers: Path | None, jobs: int | None, junit: Path | None, as_json: bool, **flags: Any) -> int:
+def command(
+    compiler: str | None, headers: Path | None, jobs: int | None, junit: Path | None, as_json: bool, **flags: Any
+) -> int:
     """Compare the headers' code with the compiler's own atomics and fences."""
     catalog, options = load(**flags)
     subject = vendored(headers) if headers else subject_of(generate(catalog, options).headers)
@@ -75,6 +79,10 @@ def _compilers(name: str | None, catalog: Catalog, processors: list[str]) -> lis
 
 
 def _command(compiler: str, target: str, headers: Path | None, options: Options) -> str:
-    places = [("--headers", headers), ("--config", options.config), *(("--spec-dir", folder) for folder in options.spec_dir)]
+    places = [
+        ("--headers", headers),
+        ("--config", options.config),
+        *(("--spec-dir", folder) for folder in options.spec_dir),
+    ]
     words = (word for flag, path in places if path for word in (flag, str(path)))
     return shlex.join(["gfxgen", "verify", "--compiler", compiler, "--arch", target, *words])

@@ -26,7 +26,9 @@ def offset_bits(compiler: Clang, processor: str, load: str) -> int:
 
 def counters(compiler: Clang, processor: str, counting: Counting) -> dict[str, Counter]:
     found = _combined(compiler, processor, counting.combined) if counting.combined else {}
-    alone = {text: names[0] for text, names in compiler.assembly.waits.items() if len(names) == 1 and names[0] not in found}
+    alone = {
+        text: names[0] for text, names in compiler.assembly.waits.items() if len(names) == 1 and names[0] not in found
+    }
     for text, accepted in zip(alone, _accepted(compiler, processor, [f"{text} 0" for text in alone]), strict=True):
         if accepted:
             found[alone[text]] = Counter(instruction=text, width=counting.largest.get(alone[text], 0).bit_length())
@@ -41,6 +43,9 @@ def _combined(compiler: Clang, processor: str, names: Sequence[str]) -> dict[str
     found = {}
     for name in names:
         lowest_first = sorted((count[name], bit) for bit, count in enumerate(counts) if count.get(name))
-        runs = [[bit for _, (_, bit) in run] for _, run in groupby(enumerate(lowest_first), lambda item: item[1][1] - item[0])]
+        runs = [
+            [bit for _, (_, bit) in run]
+            for _, run in groupby(enumerate(lowest_first), lambda item: item[1][1] - item[0])
+        ]
         found[name] = Counter(tuple(Bits(run[-1], run[0]) for run in runs))
     return found

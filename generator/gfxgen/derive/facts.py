@@ -53,7 +53,15 @@ class _Deriver:
         counting = read_counting(self.listing, self.compiler, self.processor)
         counters = assembler.counters(self.compiler, self.processor, counting)
         roles = counting.by_role
-        waits = Waits(source, counters, roles["loads"], roles["stores"], roles["lds"], roles["scalar"], immediate=counting.combined)
+        waits = Waits(
+            source,
+            counters,
+            roles["loads"],
+            roles["stores"],
+            roles["lds"],
+            roles["scalar"],
+            immediate=counting.combined,
+        )
         wide = self._in_mode(self.compiler.assembly.wave_flag)
         sizes = list(dict.fromkeys([self.wave_size, *([wide[1]] if wide else [])]))
         policy = self._policy()
@@ -78,7 +86,8 @@ class _Deriver:
         spellings = read_spellings(read_listing(text, self.compiler.reader), self.compiler.reader)
         own = self.own
         load, store = (
-            Modifications(*map(_text, own.modifiers[d]), _text(own.non_temporal[d] - own.modifiers[d][0])) for d in DIRECTIONS
+            Modifications(*map(_text, own.modifiers[d]), _text(own.non_temporal[d] - own.modifiers[d][0]))
+            for d in DIRECTIONS
         )
         atomic = {scope: _text(own.modifiers["atomic"][SCOPES.index(scope)]) for scope in SCOPES[2:]}
         modes = {}
@@ -118,4 +127,6 @@ def _enumerators(policy: Policy) -> dict[str, int]:
 
 def _hazards(source: str, seen: Padding) -> Hazards:
     waits = (seen.before_access, seen.before_store, seen.before_system_store, seen.after_store)
-    return Hazards(source, seen.store_data, seen.scalar_base, seen.clause, seen.matrix, *(tuple(sorted(w)) for w in waits))
+    return Hazards(
+        source, seen.store_data, seen.scalar_base, seen.clause, seen.matrix, *(tuple(sorted(w)) for w in waits)
+    )

@@ -48,5 +48,7 @@ def derive_respellings(spellings: Spellings, policy: Policy) -> dict[str, str]:
     return {
         operand.spell(direction, value): " ".join(words)
         for (direction, value), words in spellings.items()
-        if not value & ~operand.mask and all(map(_is_name, words)) and set(words) != set(operand.decode(direction, value))
+        if not value & ~operand.mask
+        and all(map(_is_name, words))
+        and set(words) != set(operand.decode(direction, value))
     }

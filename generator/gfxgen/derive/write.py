@@ -63,8 +63,16 @@ def spec_text(processor: str, base: str, facts: Facts) -> str:
         "atomics": {"source": source, "system": ["add_i32"] * facts.system_add},
         "hazards": facts.hazards,
     }
-    top = {"format": FORMAT, "family": processor, "inherits": base, "description": f"{processor}, derived from {source}"}
-    lines = ["# Written by 'gfxgen derive' from compiled probes. Nothing ran on a GPU.", *_lines(top | {"processors": [processor]}, "")]
+    top = {
+        "format": FORMAT,
+        "family": processor,
+        "inherits": base,
+        "description": f"{processor}, derived from {source}",
+    }
+    lines = [
+        "# Written by 'gfxgen derive' from compiled probes. Nothing ran on a GPU.",
+        *_lines(top | {"processors": [processor]}, ""),
+    ]
     for name, section in sections.items():
         lines += ["", *(f"# {line}" for line in _COMMENTS[name].split("\n")), *_lines({name: section}, "")]
     return "\n".join(lines)

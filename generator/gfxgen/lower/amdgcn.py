@@ -74,7 +74,9 @@ def access_table(family: Family, prefix: str) -> AccessTable:
         no_base=f", {family.access.no_base}" if family.access.no_base else "",
         offset_bits=family.access.offset_bits,
         registers=family.access.registers,
-        registers_in_mode=tuple((mode_condition(family, m, prefix), n) for m, n in family.access.registers_in_mode.items()),
+        registers_in_mode=tuple(
+            (mode_condition(family, m, prefix), n) for m, n in family.access.registers_in_mode.items()
+        ),
         before=(*guard, *wait_text(family, hazards.before_access)),
         before_store=tuple(wait_text(family, hazards.before_store)),
         after_load=tuple(wait_text(family, [waits.loads])),

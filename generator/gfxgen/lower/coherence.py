@@ -55,7 +55,9 @@ def _effect(operand: Operand, direction: Direction, value: int) -> Effect:
     bits = operand.effective(direction, value)
     scope = operand.scope_of(direction, value)
     # A bit that is a load's scope is not a hint when a store has it too.
-    beyond = operand.decode(direction, bits & ~operand.scope_bits(direction, scope) & ~operand.scope_bits("load", scope))
+    beyond = operand.decode(
+        direction, bits & ~operand.scope_bits(direction, scope) & ~operand.scope_bits("load", scope)
+    )
     meanings = tuple(word.meaning for word in beyond.values() if word.meaning)
     hint = operand.hint_of(direction, value) if beyond else "regular"
     return Effect(operand.spell(direction, bits), scope, hint, meanings)

@@ -133,4 +133,6 @@ def _conflict(state: State, instruction: Instruction, index: int, counters: Coun
 def _with_load(flow: Flow, use: EarlyUse, counters: Counters) -> EarlyUse:
     earlier = flow.reachable(use.use, backwards=True)
     code = flow.code
-    return use._replace(load=next(i for i in earlier if code[i].writes & use.registers and use.counter in counters.of(code[i])))
+    return use._replace(
+        load=next(i for i in earlier if code[i].writes & use.registers and use.counter in counters.of(code[i]))
+    )

@@ -26,7 +26,19 @@ def best_match(patterns: Mapping[str, T], mnemonic: str) -> T | None:
 class Instruction:
     """Shared by every line with the same text, so it does not know where it is."""
 
-    __slots__ = ("counted", "data", "kind", "mnemonic", "queue", "reads", "states", "text", "touches", "waits", "writes")
+    __slots__ = (
+        "counted",
+        "data",
+        "kind",
+        "mnemonic",
+        "queue",
+        "reads",
+        "states",
+        "text",
+        "touches",
+        "waits",
+        "writes",
+    )
 
     def __init__(self, text: str, mnemonic: str, kind: Kind) -> None:
         self.text = text
@@ -59,7 +71,9 @@ class Reader:
     def modifiers(self, text: str) -> frozenset[str]:
         """The words of a memory instruction that are not about its address."""
         words = (word for word in text.replace(",", " ").split()[1:] if word[0].isalpha() and word != "null")
-        return frozenset(w for w in words if not registers_in(w) and w.partition(":")[0] not in self.assembly.addressing)
+        return frozenset(
+            w for w in words if not registers_in(w) and w.partition(":")[0] not in self.assembly.addressing
+        )
 
     def is_returning(self, modifier: str) -> bool:
         return any(fnmatchcase(modifier, pattern) for pattern in self.assembly.returning)

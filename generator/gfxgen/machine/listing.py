@@ -89,6 +89,8 @@ def read_listing(text: str, reader: Reader) -> Listing:
                 code.append(reader.cache.get(line) or reader.read(line))
                 segment.code.append(code[-1])
                 segment.statements.append(statement)
-        branches = {at: labels.get(i.operand(0), len(code)) for at, i in enumerate(code) if i.kind in ("branch", "jump")}
+        branches = {
+            at: labels.get(i.operand(0), len(code)) for at, i in enumerate(code) if i.kind in ("branch", "jump")
+        }
         kernels[name] = Flow(code, {at: target for at, target in branches.items() if target < len(code)})
     return Listing(segments, kernels)

@@ -10,7 +10,9 @@ _CONDITION = 254  # Past the numbered scalar registers.
 SCALAR = (1 << _FIRST_ACCUMULATOR) - 1
 LOW_HALVES = int("01" * 256, 2) << _FIRST_VECTOR
 
-_REGISTER = re.compile(r"(?<![\w.])(?:([sva])(?:(\d{1,3})(\.[lh])?(?!\w)|\[(\d{1,3})(?::(\d{1,3}))?\])|vcc(_lo|_hi)?\b)")
+_REGISTER = re.compile(
+    r"(?<![\w.])(?:([sva])(?:(\d{1,3})(\.[lh])?(?!\w)|\[(\d{1,3})(?::(\d{1,3}))?\])|vcc(_lo|_hi)?\b)"
+)
 
 
 @lru_cache(maxsize=1 << 14)

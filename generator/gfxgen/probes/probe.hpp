@@ -4,7 +4,8 @@
 #ifdef __HIP__
 #define KERNEL(name) extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, 64))) void probe##name
 #define INLINE __attribute__((device, always_inline)) inline
-#define MARK(name, a, b, c) asm volatile(".set probe_" name "_%c0_%c1_%c2, 1" : : "n"(a), "n"(b), "n"(c) : "memory")
+// Being volatile keeps it in place. A "memory" clobber would cost the AMD back end a millisecond each.
+#define MARK(name, a, b, c) asm volatile(".set probe_" name "_%c0_%c1_%c2, 1" : : "n"(a), "n"(b), "n"(c))
 #define NARROW "v"
 #define WIDE "v"
 typedef unsigned line __attribute__((ext_vector_type(4)));

@@ -33,13 +33,13 @@ KERNEL(OwnAccesses)() {
     AT("end");
 }
 
-#ifndef MODE
 // Which counter it waits on for each kind of access.
 KERNEL(OwnLoads)() { AT("own_loads"); use(own_load<3>(any<pointer>())); AT("end"); }
 KERNEL(OwnStores)() { AT("own_stores"); *any<GLOBAL volatile unsigned*>() = 1; AT("end"); }
 KERNEL(OwnLds)() { AT("own_lds"); use(*any_shared()); AT("end"); }
 KERNEL(OwnScalar)(constant p) { asm volatile("" : "+s"(p)); AT("own_scalar"); use(*p); AT("end"); }
 
+#ifndef MODE
 // With more in flight than a counter holds, it waits for one less than the largest count.
 template <bool Lds> INLINE void overflow() {
     unsigned values[72];

@@ -84,13 +84,17 @@ def between_accesses(segment: Segment) -> Segment:
     return segment.cut(found[0] + 1, found[-1]) if found else segment
 
 
-def read_counting(listing: Listing, compiler: Clang, processor: str) -> Counting:
+def read_roles(listing: Listing) -> dict[Role, str]:
     by_role: dict[Role, str] = {}
     roles: tuple[Role, ...] = ("loads", "stores", "lds", "scalar")
     for role in roles:
         segment = _segment(listing, role)
         after = segment.cut(_first(segment, "load", "store", "lds", "scalar_load"))
         by_role[role] = next(iter(after.cut(_first(after, "wait")).code[0].waits or ["unknown"]))
+    return by_role
+
+
+def read_counting(listing: Listing, compiler: Clang, processor: str) -> Counting:
     largest = {}
     loads = _segment(listing, "loads")
     if loads.code[_first(loads, "wait")].mnemonic == compiler.assembly.combined_wait:
@@ -98,7 +102,9 @@ def read_counting(listing: Listing, compiler: Clang, processor: str) -> Counting
         printed = compiler.assemble(f"{compiler.assembly.combined_wait} 0xffff", processor).output
         largest = compiler.reader.read(printed.strip().splitlines()[-1]).waits or {}
     deepest = (item for lds in (0, 1) for item in _segment(listing, "deepest", lds).counts().items())
-    return Counting(by_role, tuple(largest), {name: count + 1 for name, count in deepest if count} | largest)
+    return Counting(
+        read_roles(listing), tuple(largest), {name: count + 1 for name, count in deepest if count} | largest
+    )
 
 
 def read_padding(listing: Listing) -> Padding:
@@ -110,7 +116,9 @@ def read_padding(listing: Listing) -> Padding:
         """From the last instruction that writes an operand of the access."""
         segment = _segment(listing, name)
         access = _first(segment, kind)
-        writers = [at for at in segment.find("vector") if at < access and segment.code[at].writes & segment.code[access].reads]
+        writers = [
+            at for at in segment.find("vector") if at < access and segment.code[at].writes & segment.code[access].reads
+        ]
         gap = segment.cut(writers[-1] + 1, access) if writers else Segment([], [])
         return (segment.code[writers[-1]].mnemonic, gap.states()) if gap.padding() else ("", 0)
 
@@ -130,5 +138,3 @@ def read_padding(listing: Listing) -> Padding:
         before_system_store=(before("before_store", "store", 1).drained() | system - plain) - before_store,
         after_store=before("after_store", "lds").drained() | after_wide.drained(),
     )
-
-

@@ -61,7 +61,9 @@ class Builder:
     def _entries(self, tree: Tree, shape: Shape, errors: list[Diagnostic]) -> Any:
         parts = self.parts(tree, shape, errors)
         record = shape.detail if shape.kind == "record" else None
-        missing = [key for key in record._fields if key not in parts and key not in record._field_defaults] if record else []
+        missing = (
+            [key for key in record._fields if key not in parts and key not in record._field_defaults] if record else []
+        )
         errors += (Diagnostic(locate(tree, [key]), f"{key!r} is missing") for key in missing)
         if missing or any(part is Special.INVALID for part in parts.values()):
             return Special.INVALID

@@ -98,7 +98,9 @@ def _link(specs: list[_Spec], errors: list[Diagnostic]) -> None:
             message = "inheritance cycle: " + " -> ".join(link.name for link in [*line, spec])
             errors.append(Diagnostic(locate(spec.tree, ["inherits"]), message))
         elif len(line) > MAX_ANCESTORS:
-            errors.append(Diagnostic(locate(spec.tree, ["inherits"]), f"more ancestors than the limit of {MAX_ANCESTORS}"))
+            errors.append(
+                Diagnostic(locate(spec.tree, ["inherits"]), f"more ancestors than the limit of {MAX_ANCESTORS}")
+            )
 
 
 def _check_claims(specs: list[_Spec], errors: list[Diagnostic]) -> None:

@@ -68,8 +68,12 @@ def _wave(wave: Wave) -> Findings:
 
 def _processors(processors: tuple[str, ...], assembly: Assembly, isa: str) -> Findings:
     for index, name in enumerate(processors):
-        if not fnmatchcase(name, assembly.processors) or (isa == "ptx" and not re.fullmatch(r"[a-z]+_[1-9][0-9]*", name)):
-            yield Finding(("processors", index), f"{name!r} is not named like a processor of {isa}: {assembly.processors}")
+        if not fnmatchcase(name, assembly.processors) or (
+            isa == "ptx" and not re.fullmatch(r"[a-z]+_[1-9][0-9]*", name)
+        ):
+            yield Finding(
+                ("processors", index), f"{name!r} is not named like a processor of {isa}: {assembly.processors}"
+            )
 
 
 def _enumerators(coherence: Coherence) -> Findings:
@@ -110,7 +114,9 @@ def _counters(waits: Waits) -> Findings:
             yield from _counter_exists(("waits", role), getattr(waits, role), waits)
     combined = sorted(name for name, counter in waits.counters.items() if counter.bits)
     if sorted(waits.immediate) != combined or len(combined) not in (0, 3):
-        message = "'immediate' must list the three counters that have bits, as waitcnt_immediate(vm, exp, lgkm) takes them"
+        message = (
+            "'immediate' must list the three counters that have bits, as waitcnt_immediate(vm, exp, lgkm) takes them"
+        )
         yield Finding(("waits", "immediate"), message)
 
 
@@ -133,7 +139,9 @@ def _fields(policy: Policy) -> Findings:
         for word, spelled in field.words.items():
             if not 0 < spelled.value < 1 << field.bits.width:
                 message = f"{spelled.value} is zero or too wide for the {field.bits.width}-bit field {name}"
-                yield Finding(("policy", "fields", name, "words", word, "value"), message, ("policy", "fields", name, "bits"))
+                yield Finding(
+                    ("policy", "fields", name, "words", word, "value"), message, ("policy", "fields", name, "bits")
+                )
 
 
 def _modifiers(policy: Policy, assembly: Assembly) -> Findings:
@@ -150,7 +158,9 @@ def _modifiers(policy: Policy, assembly: Assembly) -> Findings:
             if word not in known:
                 yield Finding(("policy", *path), f"no field spells {word!r} on a {direction}{suggestion(word, known)}")
         # A hint is joined to every scope, so it must not fight any of them over a field.
-        joined = [text + " " + getattr(getattr(policy, direction), s) for s in SCOPES] if "temporal" in path[1] else [text]
+        joined = (
+            [text + " " + getattr(getattr(policy, direction), s) for s in SCOPES] if "temporal" in path[1] else [text]
+        )
         if any(operand.clashes(direction, both) for both in joined):
             yield Finding(("policy", *path), "this gives one field two values")
 

@@ -40,9 +40,13 @@ def check_accesses(listing: Listing, own: Accesses, reader: Reader) -> Iterator[
                 # No builtin gives this hint. But the asm's words and the intrinsics' number must say the same.
                 hinted = high_temporal.setdefault(direction, reader.modifiers(found[0].text) - harmless)
             forms = [mnemonic, own.narrow_loads.get(size, mnemonic) if direction == "load" else mnemonic]
-            whole = len(found) == count and all(_is_form(i.mnemonic, forms, name in POINTER_PROBES, reader) for i in found)
+            whole = len(found) == count and all(
+                _is_form(i.mnemonic, forms, name in POINTER_PROBES, reader) for i in found
+            )
             statuses = {judge_bits(reader.modifiers(i.text), scopes, hinted, harmless | hinted) for i in found}
-            status: Status = "failed" if not whole or "failed" in statuses else "note" if "note" in statuses else "passed"
+            status: Status = (
+                "failed" if not whole or "failed" in statuses else "note" if "note" in statuses else "passed"
+            )
             expected = " ".join([*[f"{count} x"] * (count > 1), mnemonic, *sorted(scopes[0] | hinted)])
             actual = segment.show("load", "store", "atomic")
             yield Outcome("accesses", status, describe(name, size, scope, hint), expected, actual)

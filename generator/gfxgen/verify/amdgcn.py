@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gfxgen.compilers import Clang, CompileError
 from gfxgen.machine.listing import Listing
-from gfxgen.probes.reference import Counting, read_accesses, read_counting, read_padding, reference_flags
+from gfxgen.probes.reference import read_accesses, read_counting, read_padding, reference_flags
 from gfxgen.tools import ToolError
 from gfxgen.verify.accesses import check_accesses
 from gfxgen.verify.results import Outcome, expect
@@ -41,30 +41,32 @@ class AmdTarget:
         yield from check_registers(listing, counting)
         yield from check_polling(listing)
         yield from check_statements(listing, counting, read_padding(listing))
-        yield from check_ordering(listing, accesses, counting)
+        yield from check_ordering(listing, accesses)
         yield from _wave_size(listing, "wave_size", "wave_size()", wave_size)
         if not self.widened:
             yield from _wave_size(listing, "listed_wave_size", "find_device()'s wave size", wave_size)
-        yield from self._modes(counting, wave_size)
 
-    def unoptimised(self) -> Iterator[Outcome]:
+    def variants(self) -> Iterator[Outcome]:
+        yield from self._modes()
         try:
-            self.compiler.build(self.folder, "subject.hip", self.processor, [*self.flags, *self.widened, "-O0", "-DUNOPTIMISED"])
+            self.compiler.build(
+                self.folder, "subject.hip", self.processor, [*self.flags, *self.widened, "-O0", "-DUNOPTIMISED"]
+            )
         except CompileError as error:
             yield Outcome("assembly", "failed", "the probes at -O0", "no error", str(error))
 
-    def _modes(self, counting: Counting, wave_size: int) -> Iterator[Outcome]:
+    def _modes(self) -> Iterator[Outcome]:
         for index, (name, mode) in enumerate(self.compiler.assembly.modes.items()):
             flags = [mode.flag, *self.widened, *[f"-D{self.subject.prefix}{name.upper()}"] * (not mode.macro)]
             # The other wave size rides with the first mode, which saves a compilation.
-            attempts = [[*flags, *self.wave_flags], flags] if index == 0 and wave_size == 32 and not self.fixed else [flags]
+            attempts = [[*flags, *self.wave_flags], flags] if index == 0 and not self.fixed else [flags]
             for attempt in attempts:
-                outcomes = list(self._mode(attempt, counting))
+                outcomes = list(self._mode(attempt))
                 yield from (o._replace(what=f"{o.what}, with {' '.join(attempt)}") for o in outcomes)
                 if outcomes:
                     break
 
-    def _mode(self, flags: list[str], counting: Counting) -> Iterator[Outcome]:
+    def _mode(self, flags: list[str]) -> Iterator[Outcome]:
         """Nothing, if the compiler refuses a mode that the target does not have."""
         try:
             listing, size = self._listing("both.hip", [*flags, "-DMODE"])
@@ -73,7 +75,7 @@ class AmdTarget:
                 yield Outcome("modes", "failed", "the probes", "no error", str(error))
             return
         accesses = read_accesses(listing, self.compiler)
-        for outcome in (*check_accesses(listing, accesses, self.compiler.reader), *check_ordering(listing, accesses, counting)):
+        for outcome in (*check_accesses(listing, accesses, self.compiler.reader), *check_ordering(listing, accesses)):
             yield outcome._replace(check="modes")
         yield from _wave_size(listing, "wave_size", "wave_size()", size)
 

@@ -47,7 +47,7 @@ class PtxTarget:
         else:
             yield Outcome("accesses", "note", "the final machine code was not read", "nvdisasm on PATH", "none")
 
-    def unoptimised(self) -> Iterator[Outcome]:
+    def variants(self) -> Iterator[Outcome]:
         try:
             self._build("subject.hip", ["-x", "cu", "-G", "-cubin", "-DUNOPTIMISED"], "debug.cubin")
         except CompileError as error:
@@ -58,7 +58,9 @@ class PtxTarget:
         return self.compiler.build(self.folder, source, self.processor, flags, f"{self.processor}.{suffix}")
 
     def _instructions(self, text: str) -> Iterator[Instruction]:
-        for statement in re.findall(r"(?:^|[;{]|\*/)\s*(?:@!?%?\w+\s+)?([A-Za-z][\w.:]*(?:\s[^;\n]*)?)(?=;)", text, re.MULTILINE):
+        for statement in re.findall(
+            r"(?:^|[;{]|\*/)\s*(?:@!?%?\w+\s+)?([A-Za-z][\w.:]*(?:\s[^;\n]*)?)(?=;)", text, re.MULTILINE
+        ):
             mnemonic = statement.split()[0]
             yield Instruction(" ".join(statement.split()), mnemonic, self.reader.class_of(mnemonic).kind)
 
@@ -72,7 +74,9 @@ class PtxTarget:
 
     def _words(self, instruction: Instruction) -> tuple[Words, int]:
         """Its qualifiers, and the bytes that it moves."""
-        words = [new for old in instruction.mnemonic.split(".")[1:] for new in self.assembly.synonyms.get(old, old).split()]
+        words = [
+            new for old in instruction.mnemonic.split(".")[1:] for new in self.assembly.synonyms.get(old, old).split()
+        ]
         sizes = {word: int(word[1:]) for word in words if re.fullmatch(r"[bv][0-9]+", word)}
         bits = 1
         for size in sizes.values():
@@ -99,7 +103,9 @@ class PtxTarget:
                 for words, _ in found:
                     # CUDA's atomics take no hint, so of a hinted access only the scope is judged.
                     judged = words if HINTS[hint] == "regular" else words & scope_words
-                    yield Outcome("accesses", judge_bits(judged, own[scope:], Words(), scope_words), what, expected, actual)
+                    yield Outcome(
+                        "accesses", judge_bits(judged, own[scope:], Words(), scope_words), what, expected, actual
+                    )
         own = [words for words, _ in self._own(listing, "own_atomic_store")]
         for (size, scope, hint), segment in listing.named("atomic_add"):
             scopes = own[max(scope, _DEVICE) :]
@@ -126,7 +132,9 @@ class PtxTarget:
             loops = re.findall(r"^(\$\w+):(?=(.*?)\s\1;)", body, re.DOTALL | re.MULTILINE)
             looping = any(instruction.kind == "load" for _, loop in loops for instruction in self._instructions(loop))
             actual = "; ".join(instruction.text for instruction in self._instructions(body))
-            yield expect("polling", looping, f"polling at {SCOPES[int(name[-1])]} scope", "a load inside the loop", actual)
+            yield expect(
+                "polling", looping, f"polling at {SCOPES[int(name[-1])]} scope", "a load inside the loop", actual
+            )
 
     def _machine_code(self, text: str, listing: Listing) -> Iterator[Outcome]:
         parts = re.split(r"^\.text\.probe(\w+):", text, flags=re.MULTILINE)

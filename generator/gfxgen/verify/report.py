@@ -45,7 +45,13 @@ def totals(results: Sequence[TargetResult]) -> dict[str, int]:
 def as_json(results: Sequence[TargetResult], compilers: list[str]) -> dict[str, Any]:
     def findings(result: TargetResult, status: Status) -> list[dict[str, str]]:
         return [
-            {"check": o.check, "what": o.what, "expected": o.expected, "actual": o.actual, "reproduce": result.reproduce}
+            {
+                "check": o.check,
+                "what": o.what,
+                "expected": o.expected,
+                "actual": o.actual,
+                "reproduce": result.reproduce,
+            }
             for o in result.findings(status)
         ]
 
@@ -68,7 +74,9 @@ def as_junit(results: Sequence[TargetResult]) -> str:
     for result in results:
         statuses = [result.status(check) for check in CHECKS]
         counts = {"tests": len(CHECKS), "failures": statuses.count("failed"), "skipped": statuses.count("skipped")}
-        suite = ElementTree.SubElement(root, "testsuite", {"name": result.target} | {k: str(n) for k, n in counts.items()})
+        suite = ElementTree.SubElement(
+            root, "testsuite", {"name": result.target} | {k: str(n) for k, n in counts.items()}
+        )
         for check, status in zip(CHECKS, statuses, strict=True):
             case = ElementTree.SubElement(suite, "testcase", classname=result.target, name=check)
             if status == "skipped":

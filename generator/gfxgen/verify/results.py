@@ -9,7 +9,17 @@ from gfxgen.model import HINTS, SCOPES
 Check = Literal["assembly", "accesses", "waits", "registers", "polling", "hazards", "ordering", "wave", "modes"]
 Status = Literal["passed", "note", "failed", "skipped"]
 
-CHECKS: tuple[Check, ...] = ("assembly", "accesses", "waits", "registers", "polling", "hazards", "ordering", "wave", "modes")
+CHECKS: tuple[Check, ...] = (
+    "assembly",
+    "accesses",
+    "waits",
+    "registers",
+    "polling",
+    "hazards",
+    "ordering",
+    "wave",
+    "modes",
+)
 
 
 class Outcome(NamedTuple):
@@ -30,7 +40,9 @@ def describe(name: str, size: int, scope: int, hint: int) -> str:
     return f"{name}, {size} bytes, {SCOPES[scope]} scope, {HINTS[hint]}"
 
 
-def judge_bits(actual: frozenset[str], scopes: list[frozenset[str]], hint: frozenset[str], harmless: frozenset[str]) -> Status:
+def judge_bits(
+    actual: frozenset[str], scopes: list[frozenset[str]], hint: frozenset[str], harmless: frozenset[str]
+) -> Status:
     """`scopes` has the compiler's words for the scope asked for, and then for each wider one."""
     if actual == scopes[0] | hint:
         return "passed"
@@ -57,5 +69,7 @@ def _grouped(outcomes: Iterable[Outcome]) -> list[Outcome]:
     groups: dict[tuple[str, ...], list[Outcome]] = {}
     for outcome in outcomes:
         instruction = outcome.check in ("accesses", "modes")
-        groups.setdefault((outcome.check, outcome.expected, "" if instruction else re.sub(r"[0-9]+", "", outcome.actual)), []).append(outcome)
+        groups.setdefault(
+            (outcome.check, outcome.expected, "" if instruction else re.sub(r"[0-9]+", "", outcome.actual)), []
+        ).append(outcome)
     return [g[0]._replace(what=g[0].what + f" (and {len(g) - 1} more)" * (len(g) > 1)) for g in groups.values()]

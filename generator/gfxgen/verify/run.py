@@ -36,7 +36,7 @@ def verify(
                 if isinstance(compiler, Clang)
                 else PtxTarget(compiler, folder, processor, catalog.instruction_set_of(processor).assembly)
             )
-            work += [(processor, target.optimised), (processor, target.unoptimised)]
+            work += [(processor, target.optimised), (processor, target.variants)]
         futures = {pool.submit(list, step()): processor for processor, step in work}
         try:
             for done, future in enumerate(as_completed(futures), 1):

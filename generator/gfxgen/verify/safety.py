@@ -7,7 +7,7 @@ from gfxgen.machine.in_flight import Counters, early_uses
 from gfxgen.machine.listing import Listing, Segment
 from gfxgen.machine.registers import SCALAR, name_of_first
 from gfxgen.model import SCOPES
-from gfxgen.probes.reference import Accesses, Counting, Padding, between_accesses
+from gfxgen.probes.reference import Accesses, Counting, Padding, between_accesses, read_roles
 from gfxgen.verify.accesses import PROBES
 from gfxgen.verify.results import Check, Outcome, describe, expect
 
@@ -36,7 +36,9 @@ def _waits(check: Check, what: str, part: Segment, counters: set[str], where: st
 
 
 def _pads(what: str, part: Segment, states: int, where: str) -> Outcome:
-    return expect("hazards", part.padding() >= states, what, f"{states} wait states {where}, inside the asm", part.show("padding"))
+    return expect(
+        "hazards", part.padding() >= states, what, f"{states} wait states {where}, inside the asm", part.show("padding")
+    )
 
 
 def check_statements(listing: Listing, counting: Counting, own: Padding) -> Iterator[Outcome]:
@@ -72,17 +74,23 @@ def _stages(fence: Segment) -> tuple[Segment, Segment]:
     return (fence.cut(0, found[0]), fence.cut(found[-1] + 1)) if found else (fence, fence)
 
 
-def check_ordering(listing: Listing, own: Accesses, counting: Counting) -> Iterator[Outcome]:
-    loads, stores = counting.by_role["loads"], counting.by_role["stores"]
+def check_ordering(listing: Listing, own: Accesses) -> Iterator[Outcome]:
+    roles = read_roles(listing)
+    loads, stores = roles["loads"], roles["stores"]
     for name, references, counter in (("release", own.release, stores), ("acquire", own.acquire, loads)):
         for (scope, _, _), segment in listing.named(name):
             fence, reference = between_accesses(segment), references[scope]
-            what, shown = f"{name}_fence at {SCOPES[scope]} scope", (reference.show("wait", "cache"), fence.show("wait", "cache"))
+            what, shown = (
+                f"{name}_fence at {SCOPES[scope]} scope",
+                (reference.show("wait", "cache"), fence.show("wait", "cache")),
+            )
             if fence.show("cache") != reference.show("cache"):
                 wider = any(fence.show("cache") == other.show("cache") for other in references[scope:])
                 yield Outcome("ordering", "note" if wider else "failed", what, *shown)
             stages = zip(_stages(reference), _stages(fence), strict=True)
-            yield expect("ordering", all(counter in b.drained() for a, b in stages if counter in a.drained()), what, *shown)
+            yield expect(
+                "ordering", all(counter in b.drained() for a, b in stages if counter in a.drained()), what, *shown
+            )
     for (scope, _, _), segment in listing.named("fenced_by_compiler"):
         fence, reference = between_accesses(segment), own.release[scope]
         what = f"a store, the compiler's fence at {SCOPES[scope]} scope, then a flag"

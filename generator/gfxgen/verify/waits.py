@@ -34,13 +34,22 @@ def check_waits(listing: Listing, own: Counting) -> Iterator[Outcome]:
             yield expect("waits", fits, what, f"{counter} at its largest count", probes[max(probes)].show())
         for count, segment in probes.items():
             yield _compare(f"wait_{role}<{count}>", segment, {counter: min(count, largest)}, own)
-    for name, counters in (("wait_lds_copies", {own.by_role["loads"]}), ("wait_all", {*own.by_role.values(), *own.combined})):
+    for name, counters in (
+        ("wait_lds_copies", {own.by_role["loads"]}),
+        ("wait_all", {*own.by_role.values(), *own.combined}),
+    ):
         for _, segment in listing.named(name):
             expected = " ".join(f"{counter}(0)" for counter in sorted(counters))
             yield expect("waits", counters <= segment.drained(), name, expected, segment.show())
     immediates = dict(listing.named("immediate"))
     there = {True: "a combined wait", False: "no combined wait"}
-    yield expect("waits", bool(immediates) == bool(own.combined), "waitcnt_immediate", there[bool(own.combined)], there[bool(immediates)])
+    yield expect(
+        "waits",
+        bool(immediates) == bool(own.combined),
+        "waitcnt_immediate",
+        there[bool(own.combined)],
+        there[bool(immediates)],
+    )
     for arguments, segment in immediates.items():
         counts = {name: min(count, own.largest[name]) for name, count in zip(own.combined, arguments, strict=False)}
         yield _compare(f"waitcnt_immediate{arguments}", segment, counts, own)

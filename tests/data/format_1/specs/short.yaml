@@ -1,0 +1,4 @@
+format: 1
+family: short
+inherits: gfx94x
+processors: [gfx998]

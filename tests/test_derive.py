@@ -1,0 +1,75 @@
+"""Derives each family from the compiler, and compares that with the spec that is kept by hand."""
+
+import shutil
+
+import pytest
+
+from gfxgen.compilers import open_compiler
+from gfxgen.derive.facts import derive
+from gfxgen.derive.write import spec_text
+from gfxgen.lower.policy import Operand
+from gfxgen.model import DIRECTIONS, SCOPES
+from gfxgen.specs.load import load_catalog
+from support import gfxgen, need, write
+from toolchain import ROOT, find
+
+COMPILERS = dict.fromkeys(
+    ["gfx801", "gfx900", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1010", "gfx1030", "gfx1100", "gfx1201", "gfx1250"], "clang-22"
+)
+COMPILERS |= {"gfx940": "clang-19", "gfx1310": "clang-23"}
+
+
+def observable(family):
+    operand, waits, hazards = Operand(family.policy), family.waits, family.hazards
+    return {
+        "wave": family.wave.sizes,
+        "fields": {
+            name: (f.bits, {w: (k.value, k.only) for w, k in f.words.items()})
+            for name, f in family.policy.fields.items()
+        },
+        "respell": family.policy.respell,
+        "scopes": [
+            operand.scope_bits(d, s, mode) for d in DIRECTIONS for s in SCOPES for mode in ("", "cumode", "tgsplit")
+        ],
+        "hint": [operand.hint_bits(d, "non_temporal") for d in DIRECTIONS],
+        "atomic": family.policy.atomic,
+        "access": family.access[1:5],
+        "counters": {name: (counter.bits, counter.instruction) for name, counter in waits.counters.items()},
+        "roles": (waits.loads, waits.stores, waits.lds, waits.scalar, waits.immediate),
+        "widths": [waits.counters[name].width for name in (waits.loads, waits.lds)],
+        "system atomics": family.atomics.system,
+        "states": (hazards.store_data, hazards.scalar_base, hazards.clause, max(hazards.matrix.values(), default=0)),
+        "waits": [set(names) for names in hazards[-4:]],
+    }
+
+
+@pytest.mark.parametrize("processor", COMPILERS)
+def test_blind(tmp_path, processor):
+    if COMPILERS[processor] == "clang-23" and not find("clang-23"):
+        pytest.skip("clang 23 is not installed; 'make test-clang23' installs it")
+    vocabulary = tmp_path / "vocabulary"
+    vocabulary.mkdir()
+    for name in ("common.yaml", "amdgcn.yaml"):
+        shutil.copy(ROOT / "arch_specs" / name, vocabulary)
+    blind = load_catalog(built_in_dir=vocabulary)
+    assert not blind.families
+    facts = derive(open_compiler(need(COMPILERS[processor]), blind.amd().assembly), processor)
+    specs = write("specs/derived.yaml", spec_text(processor, "amdgcn", facts)).parent
+    (derived,) = load_catalog([specs], vocabulary).families
+    assert observable(derived) == observable(load_catalog().family_of(processor))
+
+
+@pytest.mark.parametrize(("compiler", "processor"), [("hipcc", "gfx90a"), ("clang-22", "gfx1201")])
+def test_three_commands_lead_to_verified_headers(compiler, processor):
+    text = gfxgen("derive", processor.upper(), "--compiler", need(compiler)).stdout
+    assert "clang version" in text
+    assert "# Left out: descriptor" in text
+    write("specs/new.yaml", text)
+    gfxgen("generate", "--spec-dir", "specs", "--arch", processor)
+    assert "1 passed, 0 failed" in gfxgen("verify", "--headers", "generated", "--compiler", need(compiler)).stdout
+
+
+def test_an_unknown_processor_gets_the_compilers_list():
+    result = gfxgen("derive", "gfx1310", "--compiler", need("clang-22"), status=2)
+    assert "gfx1250 gfx1251" in result.stderr
+    assert not result.stdout

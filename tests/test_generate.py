@@ -1,0 +1,253 @@
+"""The generate command, as a project that vendors its output uses it."""
+
+import re
+import resource
+import shlex
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from gfxgen import __version__
+from support import contents, gfxgen, need, write
+from toolchain import GFXGEN, ROOT, run
+
+OUT = Path("generated")
+
+
+def targets(folder=OUT):
+    return " ".join(re.findall("// Targets: (.*)", (folder / "gfxgen.hpp").read_text())).split()
+
+
+def test_version_and_usage():
+    assert gfxgen("--version").stdout == f"gfxgen {__version__}\n"
+    assert "did you mean 'generate'" in gfxgen("generat", status=2).stderr
+    assert "cmake-dir" in gfxgen("--help").stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        (["--arch", "GFX942:sramecc+:xnack-"], "gfx942"),
+        (["--arch", "gfx1100;gfx90a, sm_90a", "--arch", "gfx90a"], "gfx90a gfx1100 sm_90"),
+        (["--arch", "gfx120x"], "gfx1200 gfx1201 gfx12-generic"),
+    ],
+)
+def test_arch_takes_what_users_have(flags, expected):
+    gfxgen("generate", *flags)
+    assert targets() == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--arch", "gfx924"], "did you mean 'gfx942'"),
+        (["--arch", ","], "names no architecture"),
+        (["--header", "wav"], "did you mean 'wave'"),
+        (["--header", "../x"], "unknown header"),
+        (["--namespace", "a b"], "not a C++ name"),
+        (["--namespace", "a::class"], "keyword"),
+        (["--namespace", "a\n"], "not a C++ name"),
+        (["--wave-size", "48"], "48"),
+        (["--spec-dir", "absent"], "absent does not exist"),
+        (["--config", "absent"], "absent does not exist"),
+        (["--template-dir", "absent"], "absent does not exist"),
+    ],
+)
+def test_a_bad_flag_is_named_and_nothing_is_written(flags, message):
+    assert message in gfxgen("generate", *flags, status=2).stderr
+    assert not OUT.exists()
+
+
+def test_output_is_the_same_bytes_anywhere(headers, tmp_path):
+    elsewhere = write("ü b/x", "").parent
+    gfxgen("generate", cwd=elsewhere, env={"LC_ALL": "C", "PYTHONHASHSEED": "7", "PYTHONUTF8": "0"})
+    assert contents(elsewhere / OUT) == contents(headers)
+    assert not any(str(ROOT).encode() in text or str(tmp_path).encode() in text for text in contents(headers).values())
+
+
+def test_the_banners_command_regenerates_the_file():
+    write("specs/a.yaml", "format: 1\nfamily: mine\ninherits: gfx11\nprocessors: [gfx1199]\n")
+    flags = (
+        "--arch mine,gfx942 --header fence --namespace a::b --wave-size 32 --coherence-style ck_tile --spec-dir specs"
+    )
+    gfxgen("generate", *flags.split())
+    command = re.search("//   gfxgen (.*)", (OUT / "fence.hpp").read_text())[1]
+    gfxgen(*shlex.split(command), "-o", "again")
+    assert contents("again") == contents(OUT)
+
+
+def test_unchanged_files_are_not_touched_and_old_ones_are_removed():
+    gfxgen("generate")
+    own = write(OUT / "mine.hpp", (OUT / "wave.hpp").read_text())
+    before = {file: file.stat().st_mtime_ns for file in OUT.iterdir()}
+    gfxgen("generate")
+    assert {file: file.stat().st_mtime_ns for file in OUT.iterdir()} == before
+    gfxgen("generate", "--header", "wave")
+    assert sorted(contents(OUT)) == ["detail_target.hpp", own.name, "wave.hpp"]
+
+
+@pytest.mark.parametrize("kind", ["file", "link", "folder", "depfile"])
+def test_what_gfxgen_did_not_write_is_never_overwritten(kind):
+    precious = write("precious", "mine")
+    OUT.mkdir()
+    makers = {
+        "file": lambda p: write(p, "mine"),
+        "link": lambda p: p.symlink_to(precious.absolute()),
+        "folder": Path.mkdir,
+    }
+    if kind != "depfile":
+        makers[kind](OUT / "wave.hpp")
+    errors = gfxgen("generate", *["--depfile", precious] * (kind == "depfile"), status=2).stderr
+    assert f"did not write {precious if kind == 'depfile' else OUT / 'wave.hpp'}" in errors
+    assert precious.read_text() == "mine"
+    assert len(list(OUT.iterdir())) == (kind != "depfile")
+
+
+def test_a_full_disk_leaves_the_old_files_whole():
+    gfxgen("generate", "--namespace", "old")
+    before = contents(OUT)
+
+    def limit():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (27000, 27000))
+
+    assert "cannot write" in gfxgen("generate", status=2, preexec_fn=limit).stderr
+    assert contents(OUT) == before
+
+
+def test_an_interrupted_run_leaves_each_file_whole(monkeypatch):
+    from gfxgen.output import write_files
+
+    files = {write(name, "old"): "new" for name in ("a", "b", "c")}
+    replace, calls = Path.replace, iter([True, False])
+    monkeypatch.setattr(
+        Path, "replace", lambda *paths: replace(*paths) if next(calls) else signal.raise_signal(signal.SIGINT)
+    )
+    with pytest.raises(KeyboardInterrupt):
+        write_files(files)
+    assert contents(".") == {"a": b"new", "b": b"old", "c": b"old"}
+
+
+def test_runs_at_once_leave_each_file_whole():
+    for namespace in "ab":
+        gfxgen("generate", "--namespace", namespace, "-o", namespace)
+    processes = [
+        subprocess.Popen([*GFXGEN, "generate", "--namespace", name], stdout=subprocess.DEVNULL) for name in "abab"
+    ]
+    assert [process.wait() for process in processes] == [0] * 4
+    assert contents(OUT).keys() == contents("a").keys()
+    assert all(text in (contents("a")[name], contents("b")[name]) for name, text in contents(OUT).items())
+
+
+def test_check(headers):
+    assert "is missing" in gfxgen("generate", "--check", status=1).stderr
+    assert not OUT.exists()
+    for name, text in contents(headers).items():
+        write(OUT / name, b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"))
+    gfxgen("generate", "--check")
+    write(OUT / "wave.hpp", (headers / "wave.hpp").read_text().replace("? 32 : 64", "? 64 : 32"))
+    write(OUT / "old.hpp", "// old.hpp: generated by gfxgen 0.0.1\n")
+    before = contents(OUT)
+    result = gfxgen("generate", "--check", status=1)
+    assert re.search(r"^-.*\? 64 : 32;\n\+.*\? 32 : 64;", result.stdout, re.MULTILINE)
+    assert "wave.hpp differs" in result.stderr
+    assert "old.hpp is left over" in result.stderr
+    assert contents(OUT) == before
+
+
+def test_list_outputs_and_depfile(tmp_path):
+    listed = gfxgen("generate", "--header", "wave", "--list-outputs").stdout
+    assert listed == "generated/detail_target.hpp\ngenerated/wave.hpp\n"
+    assert not OUT.exists()
+    write("my specs/a.yaml", "format: 1\nfamily: base\n")
+    for _ in range(2):
+        gfxgen("generate", "--header", "wave", "--spec-dir", "my specs", "--depfile", "deps/h.d")
+    outputs, inputs = Path("deps/h.d").read_text().split(": ")
+    assert outputs.split() == [str(tmp_path / name) for name in listed.split()]
+    assert all(name in inputs for name in ("my\\ specs/a.yaml", "gfx9.yaml", "wave.hpp.j2"))
+
+
+def test_a_single_header_in_a_nested_namespace_lives_beside_another_copy(build, headers):
+    gfxgen("generate", "--single-header", "--namespace", "a::b", "-o", "one")
+    assert list(contents("one")) == ["gfxgen.hpp"]
+    assert b"GFXGEN_" not in contents("one")["gfxgen.hpp"]
+    source = """#include "one/gfxgen.hpp"
+    #include "one/gfxgen.hpp"
+    KERNEL k(int* p) { a::b::non_caching_store(p, a::b::make_dynamic_buffer<a::b::AddressSpaceEnum::Global>(p, 9).Get<int>(1, true)
+                                                  + make_dynamic_buffer<Global>(p, 9).Get<int>(THREAD, true)); }"""
+    assert any(line.endswith("sc0 nt sc1") for line in build.kernels(source, "gfx942")["k"])
+
+
+@pytest.mark.parametrize("style", ["LLVM", "Google", "{ColumnLimit: 60}"])
+def test_the_headers_survive_clang_format(headers, style):
+    shutil.copytree(headers, OUT)
+    run(need("clang-format-19"), "-i", f"--style={style}", *OUT.iterdir())
+    assert contents(OUT) == contents(headers)
+
+
+def test_a_config_files_paths_are_relative_to_it_and_flags_win():
+    config = write("project/gfxgen.yaml", "\ufeffformat: 1\r\noutput: inc\r\narch: GFX90A\r\nsingle-header: yes\r\n")
+    gfxgen("generate", "--config", config)
+    assert list(contents("project/inc")) == ["gfxgen.hpp"]
+    assert targets(Path("project/inc")) == ["gfx90a"]
+    gfxgen("generate", "--arch", "gfx942", "--no-single-header", cwd="project")
+    assert "wave.hpp" in contents("project/inc")
+    assert targets(Path("project/inc")) == ["gfx942"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("format: 1\nnamspace: a", "2:1: error: unknown key 'namspace'; did you mean 'namespace'?"),
+        ("format: 1\narch: [gfx924]", "2:7: error: unknown architecture 'gfx924'"),
+        ("format: 9", "1:9: error: format 9 is newer"),
+        ("output: x", "1:1: error: 'format' is missing"),
+    ],
+)
+def test_a_config_error_is_located(text, message):
+    write("gfxgen.yaml", text)
+    assert f"gfxgen.yaml:{message}" in gfxgen("generate", status=2).stderr
+
+
+def test_templates_override_and_add():
+    write("t/wave.hpp.j2", "// mine, in {{ namespace }}\r\n")
+    write("t/extra.hpp.j2", '#include "fence.hpp"\n{% for f in families %}GFXGEN_X({{ f.name }})\n{% endfor %}')
+    gfxgen(
+        "generate",
+        "--template-dir",
+        "t",
+        "--arch",
+        "gfx942",
+        "--namespace",
+        "n",
+        "--header",
+        "extra",
+        "--header",
+        "wave",
+    )
+    assert (OUT / "wave.hpp").read_text().endswith("\n\n// mine, in n\n")
+    assert (OUT / "extra.hpp").read_text().endswith("N_X(gfx94x)\n")
+    assert (OUT / "fence.hpp").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("{{ namspace }}", "'namspace' is undefined"),
+        ("{% if %}", "Expected an expression"),
+        ("{{ namespace.__class__.__mro__ }}", "unsafe"),
+        ("{{ families.append(1) }}", "unsafe"),
+        ("{{ 1 // 0 }}", "by zero"),
+        ('{% include "../../secret" %}', "there is no template"),
+        ('{% include "bad.hpp.j2" %}', "recursion"),
+        ("{% for n in range(9999999) %}{% endfor %}", "Range too big"),
+    ],
+)
+def test_a_templates_error_is_located(text, message):
+    write("t/bad.hpp.j2", f"\n  {text}\n")
+    errors = gfxgen("generate", "--template-dir", "t", "--header", "bad", status=2).stderr
+    assert re.match(rf"t/bad\.hpp\.j2:2:3: error: .*{message}", errors)
+    assert not OUT.exists()

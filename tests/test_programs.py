@@ -1,0 +1,72 @@
+"""The examples, the validation suite and the latency test: run on CPU threads, and built for GPUs."""
+
+import pytest
+
+from support import gfxgen, need
+from toolchain import ROOT, run
+
+EXAMPLES = [ROOT / f"examples/{name}.cpp" for name in ("batch_norm", "lines", "wave_reduction", "device_query")]
+VALIDATE = ROOT / "examples/validation/validate.cpp"
+PING_PONG = ROOT / "benchmarks/ping_pong.cpp"
+PROGRAMS = [*EXAMPLES, VALIDATE, PING_PONG]
+
+
+def under_tsan(program, *arguments, **options):
+    # Older sanitizer runtimes cannot start with the address randomisation of newer kernels.
+    fixed = ["setarch", "-R"] if run("setarch", "-R", "true", check=False).returncode == 0 else []
+    return run(*fixed, program, *arguments, **options)
+
+
+@pytest.mark.parametrize(
+    ("source", "wave", "expected"),
+    [
+        (EXAMPLES[0], 32, "batch norm on CPU threads: ok"),
+        (EXAMPLES[1], 32, "16-byte lines on CPU threads: ok"),
+        (EXAMPLES[2], 32, "wave32, sum 500500"),
+        (EXAMPLES[2], 64, "wave64, sum 500500"),
+        (EXAMPLES[3], 32, "gfx942: family gfx94x, wave64, global memory cache read_write, line size 128 bytes"),
+        (PING_PONG, 32, "the host    fine-grained    16-byte line"),
+    ],
+    ids=lambda value: getattr(value, "stem", ""),
+)
+def test_on_cpu_threads(build, source, wave, expected):
+    program = build.host(source, "-fsanitize=thread", f"-DGFXGEN_WAVE_SIZE={wave}")
+    assert expected in under_tsan(program, *["200"] * (source == PING_PONG)).stdout
+
+
+def test_the_validation_suite_on_cpu_threads(build):
+    program = build.host(VALIDATE, "-fsanitize=thread")
+    report = under_tsan(program, 500, "--no-controls").stdout
+    assert report.count("  ok\n") == 2 * 41
+    assert report.endswith("0 tests failed\n")
+    # The sanitizer is awake: it reports the control that leaves its fences out.
+    assert "data race" in under_tsan(program, 100, check=False, env={"TSAN_OPTIONS": "halt_on_error=1"}).stderr
+
+
+@pytest.mark.parametrize("source", PROGRAMS, ids=lambda path: path.stem)
+def test_hipcc_links_it_for_both_mnemonic_families_and_it_audits_clean(headers, source):
+    flags = ["-std=c++17", "-O2", "-Wall", "-Wextra", "-Werror", f"-I{headers}"]
+    run(need("hipcc"), *flags, "-nogpulib", "--offload-arch=gfx90a", "--offload-arch=gfx1100", source, "-o", "program")
+    if source.stem != "device_query":
+        assert "of 2 code objects; 0 not analysed" in gfxgen("audit", "program").stdout
+
+
+@pytest.mark.parametrize(
+    "source", [*PROGRAMS[:3], VALIDATE, PING_PONG, ROOT / "benchmarks/nvidia.cu"], ids=lambda path: path.stem
+)
+def test_nvcc_builds_it(headers, tmp_path, source):
+    run(
+        need("nvcc"),
+        "-std=c++17",
+        "-Werror",
+        "all-warnings",
+        f"-I{headers}",
+        "-x",
+        "cu",
+        "-arch=sm_90",
+        "-cubin",
+        source,
+        "-o",
+        "k.cubin",
+    )
+    assert b".text." in (tmp_path / "k.cubin").read_bytes()

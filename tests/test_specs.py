@@ -1,0 +1,230 @@
+"""Reading and validating specs."""
+
+import json
+import random
+import re
+import shutil
+
+import jsonschema
+import pytest
+import yaml
+
+from gfxgen.errors import LocatedError, UserError
+from gfxgen.lower.context import template_context
+from gfxgen.options import Options
+from gfxgen.render import Renderer
+from gfxgen.specs.load import load_catalog
+from support import DATA, contents, gfxgen, write
+from toolchain import ROOT
+
+HEAD = "format: 1\nfamily: mine\ninherits: gfx942\nprocessors: [gfx999]\n"
+SHIPPED = sorted((ROOT / "arch_specs").glob("*.yaml"))
+
+
+def family(text, name="mine.yaml"):
+    return load_catalog([write(f"specs/{name}", text).parent]).family_of("gfx999")
+
+
+def test_there_are_54_amd_targets():
+    listed = json.loads(gfxgen("list", "--json").stdout)
+    assert len({name for row in listed if row["isa"] == "amdgcn" for name in row["processors"]}) == 54
+    assert re.search(r"gfx94x +64 +gfx942 gfx9-4-generic", gfxgen("list").stdout)
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "message"),
+    [
+        (HEAD + "hazrds: {}", "5:1", "unknown key 'hazrds'; did you mean 'hazards'?"),
+        (HEAD + "wave: {sizes: [64]}\nWave: {sizes: [32]}", "6:1", "duplicate key 'wave'"),
+        (HEAD + "cache: {line_size: big}", "5:20", "expected a number"),
+        (HEAD + "cache: {line_size: 010}", "5:20", "octal or decimal"),
+        (HEAD + "cache: [1]", "5:8", "expected a mapping"),
+        (HEAD + "cache:\n", "5:7", "a value is missing"),
+        (HEAD + "policy: {fields: {nt: {bits: 4}}}", "5:30", "overlaps"),
+        (HEAD + "waits: {counters: {expcnt: {bits: 4:6}}}", "5:35", "write 6:4"),
+        (HEAD + "coherence: {enumerators: {BIG: 64}}", "5:32", "too wide"),
+        (HEAD + "access: {load: {16: null}}", "5:21", "the load of size 16 is missing"),
+        (HEAD + "policy: {load: {device: null}}", "5:25", "'device' is missing"),
+        (HEAD + "policy: {load: {device: sc2}}", "5:25", "no field spells 'sc2'"),
+        (HEAD + 'access: {load: {4: "x\\" y"}}', "5:20", "expected an assembler mnemonic"),
+        (HEAD.replace("[gfx999]", "[gfx999, GFX999]"), "4:22", "claimed twice"),
+        (HEAD.replace("gfx942", "mine"), "3:11", "inheritance cycle: mine -> mine"),
+        (HEAD.replace("gfx942", "gfx94y"), "3:11", "did you mean"),
+        (HEAD.replace("mine", "../../x"), "2:9", "expected a name"),
+        (HEAD.replace("1", "2", 1), "1:9", "upgrade gfxgen"),
+        (HEAD[10:], "1:1", "'format' is missing"),
+        (HEAD + "wave:\n\tsizes: [64]", "6:1", "tab"),
+        (HEAD + "description: !!python/object:os.system x", "5:14", "tags"),
+        ("# nothing\n", "1:1", "empty"),
+        (HEAD.encode("utf-16"), "1:1", "UTF-8"),
+        (HEAD + "#" * (1 << 20), "1:1", "larger than the limit"),
+        (HEAD + "x-deep: " + "[" * 9999, "5:40", "nested deeper"),
+        (
+            HEAD + "x-0: &a0 [1]\n" + "".join(f"x-{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(20)),
+            "10:21",
+            "more values",
+        ),
+    ],
+    ids=range(26),
+)
+def test_a_fault_is_a_located_error(text, place, message):
+    with pytest.raises(LocatedError) as raised:
+        family(text)
+    assert re.search(rf"mine\.yaml:{place}: error: .*{re.escape(message)}", str(raised.value))
+
+
+def test_all_errors_come_in_one_run_and_nothing_is_written(tmp_path):
+    write("specs/a.yaml", HEAD + "hazrds: {}\npolicy: {fields: {nt: {bits: 4}}}\n")
+    write("specs/b.yaml", HEAD.replace("mine", "other") + "cache: {type: readwrite}\n")
+    errors = gfxgen("generate", "--spec-dir", "specs", status=2).stderr
+    assert errors.endswith("gfxgen: 4 errors\n")
+    assert "    hazrds: {}\n    ^" in errors
+    assert not (tmp_path / "generated").exists()
+
+
+def test_an_inherited_values_error_points_at_the_parent_too():
+    with pytest.raises(
+        LocatedError, match=r"(?s)gfx94x\.yaml:\d+:\d+: error: no field spells 'nt'.*mine\.yaml:3:11: note"
+    ):
+        family(HEAD + "policy: {fields: {nt: null}}")
+
+
+CLEAN = HEAD + "cache: {line_size: 64}\nhazards: {clause: 2}\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        "---\n# A comment.\n\n" + CLEAN.replace("\n", "  # and more\n\n"),
+        CLEAN.replace("gfx", "GFX").replace("line_size", "Line-Size"),
+        CLEAN.replace("64", "0x40").replace("clause: 2", "clause: 0b10"),
+        CLEAN.replace("64", '"64"').replace("format: 1", "format: '1'").replace("[gfx999]", "gfx999"),
+        HEAD + "x-shared: &shared {line_size: 64}\ncache: {<<: *shared}\nhazards: {clause: 2}",
+    ],
+    ids=range(7),
+)
+def test_a_file_as_people_save_it_is_the_clean_one(text):
+    clean = family(CLEAN)
+    assert (clean.cache.line_size, clean.hazards.clause) == (64, 2)
+    shutil.rmtree("specs")
+    assert family(text, "mine.YML") == clean
+
+
+def test_a_users_spec_wins_only_for_the_processors_that_it_names():
+    catalog = load_catalog([write("specs/a.yaml", CLEAN.replace("gfx999", "gfx942").replace("mine", "gfx94x")).parent])
+    assert [catalog.family_of(name).cache.line_size for name in ("gfx942", "gfx9-4-generic", "gfx950")] == [
+        64,
+        128,
+        128,
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["*/ int x; /*", "one\n#error two", "ends in \\", "trigraph ??/", "{{ 7 * 7 }} {% raw %}", "a\u2028b\rc\0"]
+)
+def test_text_from_a_spec_stays_in_its_comment(build, tmp_path, text):
+    quoted = json.dumps(text)
+    write(
+        "specs/a.yaml",
+        f"{HEAD}description: {quoted}\npolicy: {{fields: {{nt: {{meaning: {quoted}}}}}}}".replace("gfx999", "gfx942"),
+    )
+    hostile = (tmp_path / "specs").rename(tmp_path / "x */\n#error \\")
+    build.headers = tmp_path / "out"
+    gfxgen("generate", "--spec-dir", hostile, "--arch", "gfx942", "-o", build.headers)
+    assert build.device(
+        "static_assert(load_bits<system_nt>() == 19);", "gfx942", "-trigraphs", "-Wall", "-Werror"
+    ).exists()
+    assert b" 49 " not in b"".join(contents(build.headers).values())
+
+
+def test_damaged_specs_give_headers_or_a_located_error(tmp_path):
+    rng = random.Random(1)
+    junk = [
+        "",
+        "null",
+        "~",
+        "0",
+        "-1",
+        "999",
+        "[]",
+        "{}",
+        "[a, [b]]",
+        "&a *a",
+        "'",
+        "\t",
+        ":",
+        "7:0",
+        "gfx9",
+        "glc",
+        "{hint}",
+        "\n",
+    ]
+    renderer = Renderer({"prefix": "GFXGEN_"}, None)
+    outcomes = set()
+    for file in SHIPPED:
+        shutil.copy(file, write(f"specs/{file.name}", "").parent)
+    for _ in range(150):
+        file = rng.choice(SHIPPED)
+        words = re.split(r"([\w.*:-]*\w|\n)", file.read_text())
+        for _ in range(rng.randint(1, 2)):
+            words[rng.randrange(1, len(words), 2)] = rng.choice([rng.choice(junk), rng.choice(words)])
+        write(f"specs/{file.name}", "".join(words))
+        try:
+            catalog = load_catalog([tmp_path / "specs"])
+        except UserError as error:
+            assert re.match(r"\S+\.yaml:\d+:\d+: error: ", str(error))
+            outcomes.add("error")
+        else:
+            renderer.context = template_context(catalog, catalog.families, Options())
+            assert all(renderer.render(name) for name in renderer.headers())
+            outcomes.add("headers")
+        shutil.copy(file, "specs")
+    assert outcomes == {"error", "headers"}
+
+
+def test_the_frozen_format_1_files_still_open_whole(tmp_path):
+    shutil.copytree(DATA / "format_1", "project")
+    gfxgen("generate", "--config", "project/gfxgen.yaml")
+    text = (tmp_path / "project/out/gfxgen.hpp").read_text()
+    for expected in (
+        "namespace frozen::one",
+        "enum struct amd_buffer_coherence_enum",
+        "OWN = 5,",
+        '{"gfx999", "whole", 64, global_mem_cache_type::read_only, 96}',
+        '{"gfx998", "short", 64, global_mem_cache_type::read_write, 128}',
+        '" glc th:C"',
+        "0x12345678",
+        "s_nop 6",
+        "frozen::one FROZEN_ONE_ 64 FROZEN_ONE_MACRO",
+    ):
+        assert expected in text
+    assert (tmp_path / "project/out.d").exists()
+
+
+def test_the_schema_takes_the_shipped_specs_and_refuses_a_wrong_one():
+    schema = json.loads(gfxgen("schema").stdout)
+    jsonschema.Draft7Validator.check_schema(schema)
+
+    def as_an_editor_reads(node):
+        if isinstance(node, yaml.MappingNode):
+            return {key.value: as_an_editor_reads(value) for key, value in node.value}
+        if isinstance(node, yaml.SequenceNode):
+            return [as_an_editor_reads(item) for item in node.value]
+        return json.loads(node.value) if re.fullmatch(r"null|true|false|\d+", node.value) else node.value
+
+    for file in [*SHIPPED, *(DATA / "format_1/specs").iterdir()]:
+        jsonschema.validate(as_an_editor_reads(yaml.compose(file.read_text())), schema)
+    for wrong in ({"hazrds": {}}, {"wave": {"sizes": [48]}}, {"format": 2}):
+        with pytest.raises(jsonschema.ValidationError):
+            jsonschema.validate({"format": 1, "family": "x"} | wrong, schema)
+
+
+def test_no_architecture_is_named_in_the_code_or_the_templates():
+    """Help texts and docstrings give examples, so they are left out."""
+    for file in [*(ROOT / "generator").rglob("*.py"), *(ROOT / "templates").iterdir()]:
+        text = re.sub(r'(?s)""".*?"""|# [^\n]*|// [^\n]*', "", file.read_text())
+        assert not re.findall(
+            r"\bgfx\d\w*|\bsm_\d+|\bglobal_(?:load|store)\w*|\bs_wait\w*|\bs_nop|\bvmcnt|\bglc\b(?!\")", text
+        ), file
