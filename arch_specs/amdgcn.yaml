@@ -59,7 +59,7 @@ assembly:
       queue: vector
       result: whole
     load_low_half:
-      match: [global_load_*d16*, buffer_load_*d16, buffer_load_d16_?8, buffer_load_d16_b16, scratch_load_*d16*]
+      match: [global_load_*d16*, buffer_load_*d16, "buffer_load_d16_?8", buffer_load_d16_b16, scratch_load_*d16*]
       kind: load
       counters: [loads]
       queue: vector
@@ -121,7 +121,7 @@ assembly:
       queue: vector
       result: whole
       data_hazard: always
-    invalidate: {match: [buffer_inv*, buffer_wbinvl1*, buffer_gl?_inv], kind: cache}
+    invalidate: {match: [buffer_inv*, buffer_wbinvl1*, "buffer_gl?_inv"], kind: cache}
     counted_invalidate: {match: global_inv, kind: cache, counters: [loads], queue: vector}
     write_back: {match: [buffer_wbl2, global_wb*], kind: cache, counters: [stores], queue: vector}
     lds_read:
@@ -142,7 +142,7 @@ assembly:
     matrix: {match: [v_mfma_*, v_smfmac_*], kind: vector}
     vector: {match: v_*, kind: vector}
     vector_with_carry:
-      match: [v_add_co_*, v_sub_co_*, v_subrev_co_*, v_addc_*, v_subb_*, v_subbrev_*, v_mad_?64_*, v_div_scale_*]
+      match: [v_add_co_*, v_sub_co_*, v_subrev_co_*, v_addc_*, v_subb_*, v_subbrev_*, "v_mad_?64_*", v_div_scale_*]
       kind: vector
       carry: true
     scalar: {match: s_*, kind: scalar}
@@ -158,5 +158,5 @@ assembly:
     add_address: {match: s_add_pc_i64, kind: add_address}
     end: {match: s_endpgm*, kind: end}
     # Register banks and forks: audit names a function that has one, and does not pass it.
-    opaque: {match: [s_set_vgpr_msb, s_cbranch_?_fork, s_cbranch_join, s_rfe_*], kind: opaque}
+    opaque: {match: [s_set_vgpr_msb, "s_cbranch_?_fork", s_cbranch_join, s_rfe_*], kind: opaque}
     other: {match: [exp, export, lds_*], kind: other}

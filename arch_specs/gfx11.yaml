@@ -6,6 +6,8 @@ aliases: [rdna3]
 processors: [gfx1100, gfx1101, gfx1102, gfx1103, gfx1150, gfx1151, gfx1152, gfx1153, gfx1154, gfx1170, gfx1171, gfx1172,
              gfx11-generic, gfx11-7-generic]
 
+wave: {dual_issue: true}
+
 cache:
   source: AMD's RDNA 3 architecture, as rocminfo reports it
 

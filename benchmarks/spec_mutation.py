@@ -10,6 +10,7 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,7 +41,7 @@ def _policy(family):
     policy = family.policy
     for direction in DIRECTIONS:
         table = getattr(policy, direction)
-        for narrower, scope in zip(SCOPES, SCOPES[1:], strict=False):
+        for narrower, scope in pairwise(SCOPES):
             text, below = getattr(table, scope), getattr(table, narrower)
             for weaker in [below] if family.isa == "ptx" else _without_each_word(text):
                 yield "scope", {("policy", direction, scope): weaker}

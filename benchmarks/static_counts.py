@@ -52,11 +52,17 @@ def inspector(target):
 
 
 def round_trips(code, counters):
-    """The longest chain of global accesses in which each was issued only after a wait for the one before."""
+    """The longest chain of global accesses in which each was issued only after a wait for the one before.
+
+    In a kernel that loads, it is the chain of loads: nothing in it needs its stores to finish.
+    """
     depths, done = {}, 0
+    loads = any(instruction.kind == "load" for instruction in code)
     for instruction in code:
         if instruction.kind in ("load", "store", "atomic"):
-            depths.setdefault(counters.of(instruction)[0], []).append(done + 1)
+            depths.setdefault(counters.of(instruction)[0], []).append(
+                0 if loads and instruction.kind != "load" else done + 1
+            )
         for counter, count in (instruction.waits or {}).items():
             issued = depths.get(counter, [])
             done = max([done, *issued[: max(0, len(issued) - count)]])

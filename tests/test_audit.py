@@ -116,7 +116,9 @@ extern "C" __global__ void NAME(int* p) {
 """
 
 
-@pytest.mark.parametrize("flags", ["-c", "-shared second.hip", "--cuda-device-only -c", "--cuda-device-only -S"])
+@pytest.mark.parametrize(
+    "flags", ["-c", "-shared second.hip", "--cuda-device-only -c", "--cuda-device-only --gpu-bundle-output -S"]
+)
 def test_each_kind_of_file(flags):
     for name in ("first", "second"):
         write(f"{name}.hip", FAULTY.replace("NAME", name))

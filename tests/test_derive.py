@@ -14,7 +14,8 @@ from support import gfxgen, need, write
 from toolchain import ROOT, find
 
 COMPILERS = dict.fromkeys(
-    ["gfx801", "gfx900", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1010", "gfx1030", "gfx1100", "gfx1201", "gfx1250"], "clang-22"
+    ["gfx801", "gfx900", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1010", "gfx1030", "gfx1100", "gfx1201", "gfx1250"],
+    "clang-22",
 )
 COMPILERS |= {"gfx940": "clang-19", "gfx1310": "clang-23"}
 

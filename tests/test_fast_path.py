@@ -1,11 +1,13 @@
 """Static counts. They are deterministic for a compiler, so CI holds them."""
 
 import json
+import re
+from itertools import product
 
 import pytest
 
 import static_counts
-from support import accesses, need
+from support import need
 
 RECORD = json.loads(static_counts.RECORD.read_text())
 
@@ -37,16 +39,21 @@ def test_the_examples_lose_no_occupancy(headers, tmp_path, example):
 
 @pytest.mark.parametrize(
     ("compiler", "target"),
-    [("hipcc", "gfx90a"), ("clang-19", "gfx1100"), ("clang-22", "gfx803"), ("clang-22", "gfx1250")],
+    [
+        *[("hipcc", target) for target in ("gfx90a", "gfx1030")],
+        *[("clang-19", target) for target in ("gfx942", "gfx1100")],
+        *[("clang-22", target) for target in ("gfx803", "gfx950", "gfx1010", "gfx1100", "gfx1201", "gfx1250")],
+    ],
 )
 def test_four_gets_are_in_flight_before_the_first_wait(build, compiler, target):
-    scopes = ["wave", "group", "device", "system"]
-    source = "".join(
-        f"""KERNEL {scope}(unsigned* q, int n) {{ const auto b = make_dynamic_buffer<Global, scope::{scope}>(q, n); unsigned sum = 0;
-            line v[4]; for (int k = 0; k < 4; ++k) v[k] = b.Get<line>(4 * THREAD + n * k, THREAD < n);
-            for (line x : v) sum += x.at[0] ^ x.at[3]; *q = sum; }}\n"""
-        for scope in scopes
-    )
+    source = "typedef float f4 __attribute__((ext_vector_type(4)));\n"
+    uses = {"later": "v[k] =", "at_once": "v[0] +="}
+    for scope, (name, use) in product(["wave", "group", "device", "system"], uses.items()):
+        source += f"""KERNEL {scope}_{name}(float* p, f4* out, int n) {{
+            const auto b = make_dynamic_buffer<Global, scope::{scope}>(p, n);
+            f4 v[4] = {{}};
+            for (int k = 0; k < 4; ++k) {use} b.Get<f4>(4 * THREAD + 1024 * k, THREAD < n);
+            out[THREAD] = v[0] + v[1] + v[2] + v[3]; }}\n"""
     for code in build.kernels(source, target, compiler=compiler).values():
         loads = [index for index, line in enumerate(code) if line.startswith("buffer_load")]
         assert len(loads) == 4
@@ -69,21 +76,9 @@ def test_where_an_atomic_gives_the_instruction_the_code_is_the_atomics(build, ta
 
 @pytest.mark.parametrize("stride", [1, 100, 256, -300, 1 << 22])
 def test_folded_offsets_add_up(build, stride):
-    """The base is a constant here, so each address can be read from the code."""
-    base = 1 << 30
-    code = build.kernel(f"line v[5]; load_batch<system_nt>(v, (line*){base}, {stride}); *q = v[4].at[0];", "gfx1030")
-    moves = {
-        line.split()[1].rstrip(","): line.split()[2] for line in code if line.startswith(("v_mov_b32", "s_mov_b32"))
-    }
-    moves |= {
-        line.split()[1].rstrip(","): str(1 << 31 - (int(line.split()[2]).bit_length() - 1))
-        for line in code
-        if "brev" in line
-    }
-    addresses = []
-    for line in accesses(code)[:5]:
-        low = moves["v" + line.split(", ")[1][2:].split(":")[0]]
-        value = moves.get(low, low)
-        offset = int(line.partition("offset:")[2].split()[0]) if "offset:" in line else 0
-        addresses.append((base if value == "2.0" else int(value, 0)) + offset)
-    assert addresses == [base + 16 * stride * k for k in range(5)]
+    """The base is a constant here, so the compiler's IR has each register's and each offset's value."""
+    source = f"KERNEL k(line* p) {{ line v[5]; load_batch<system_nt>(v, (line*)(1 << 30), {stride}); *p = v[4]; }}"
+    text = build.device(source, "gfx1030", "-S", "-emit-llvm").read_text()
+    pairs = re.findall(r"inttoptr \(i64 (\d+) to ptr\), i64 (-?\d+)", text)
+    assert [int(base) + int(offset) for base, offset in pairs] == [(1 << 30) + 16 * stride * k for k in range(5)]
+    assert all(-2048 <= int(offset) < 2048 for _, offset in pairs)

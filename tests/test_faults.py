@@ -133,7 +133,7 @@ def test_a_policy_names_the_same_kernel_on_the_host_and_the_device(build):
         "template <auto P> __attribute__((global)) void k(int* p) { store<P>(p, 1); }\n"
         "template __attribute__((global)) void k<system_nt>(int*);"
     )
-    names = set(build.kernels(source, "gfx942")) | set(build.kernels(source, "gfx1201"))
+    names = {name for target in ("gfx940", "gfx1030") for name in build.kernels(source, target, compiler="hipcc")}
     flags = [
         "-std=c++17",
         "--offload-arch=gfx90a",
@@ -143,6 +143,7 @@ def test_a_policy_names_the_same_kernel_on_the_host_and_the_device(build):
         "hip/hip_runtime.h",
     ]
     host = run(need("hipcc"), *flags, f"-I{CPP}", "-S", "-x", "hip", source, "-o", "-").stdout
+    names.discard(".text")
     assert len(names) == 1
     assert f'"{names.pop()}"' in host
 
@@ -205,7 +206,8 @@ def test_the_wave_size_follows_the_build(build, compiler, target, flags, size):
 
 
 def test_a_device_build_includes_nothing_but_its_siblings(build):
-    rule = build.device("", "gfx942", "-M", "-nostdinc").read_text()
-    included = [name for name in rule.split()[1:] if name != "\\"]
+    trace = build.device("", "gfx942", "-H", "-nostdinc", check=False)
+    included = re.findall(r"^\.+ (.*)", trace.stderr, re.MULTILINE)
+    assert trace.returncode == 0
     assert len(included) > 10
-    assert all(name.startswith(str(build.headers)) or name.endswith(("source.hip", "kernel.hpp")) for name in included)
+    assert all(name.startswith(str(build.headers)) or name.endswith("kernel.hpp") for name in included)

@@ -54,9 +54,6 @@ class Clang:
         generic = [self.assembly.generic_flag] if self.assembly.generic_flag and processor.endswith("generic") else []
         return [self.path, *_DEVICE_ONLY, f"--offload-arch={processor}", *generic, "-w", *flags]
 
-    def assembly_text(self, folder: Path, source: str, processor: str, flags: Sequence[str] = ()) -> str:
-        return checked(run([*self.command(processor, flags), "-O3", "-S", source, "-o", "-"], folder))
-
     def build(self, folder: Path, source: str, processor: str, flags: Sequence[str]) -> None:
         checked(run([*self.command(processor, flags), "-c", source, "-o", f"{processor}.o"], folder))
 
@@ -66,6 +63,11 @@ class Clang:
         target = ["-triple", self.assembly.triple, "-target-cpu", processor, *feature]
         return run([self.clang, "-cc1as", *target, "-filetype", "asm", "-o", "-", "-"], text=text)
 
+    def accepted(self, processor: str, lines: Sequence[str]) -> list[bool]:
+        errors = self.assemble("\n".join(lines), processor).errors if lines else ""
+        refused = {int(line) for line in re.findall(r"^<stdin>:(\d+):\d+: error", errors, re.MULTILINE)}
+        return [number not in refused for number in range(1, len(lines) + 1)]
+
     def wave_size(self, assembly_text: str) -> int:
         size = re.search(rf"{re.escape(str(self.assembly.wave_key))}:\s*(\d+)", assembly_text)
         if not size:
@@ -74,9 +76,13 @@ class Clang:
 
     def listing(self, folder: Path, source: str, processor: str, flags: Sequence[str] = ()) -> tuple[Listing, int]:
         """A probe's optimised code, and its wave size."""
-        text = self.assembly_text(folder, source, processor, flags)
+        text = checked(run([*self.command(processor, flags), "-O3", "-S", source, "-o", "-"], folder))
         wave_size = self.wave_size(text)
-        return read_listing(checked(self.assemble(kernel_bodies(text), processor, wave_size)), self.reader), wave_size
+        # Only the headers' asm needs the assembler, which refuses a little of what the compiler prints by itself.
+        own, others = kernel_bodies(text)
+        if others:
+            others = checked(self.assemble(others, processor, wave_size))
+        return read_listing(own + others, self.reader), wave_size
 
 
 class Nvcc:

@@ -72,5 +72,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     import difflib  # Only errors need it, and start-up time is a product feature.
 
     by_lower = {name.lower(): name for name in known}
-    near = difflib.get_close_matches(word.lower()[:80], by_lower, n=3, cutoff=0.6)
+    word = word.lower()[:80]
+    # Two characters that changed places are the likeliest slip.
+    near = difflib.get_close_matches(word, by_lower, n=8, cutoff=0.6)
+    near = sorted(near, key=lambda name: sorted(name) != sorted(word))[:3]
     return "; did you mean " + " or ".join(repr(by_lower[name]) for name in near) + "?" if near else ""

@@ -50,10 +50,11 @@ PolicyValue = Annotated[int, Between(0, 255)]
 
 
 class Wave(NamedTuple):
-    """The wave sizes. The first is the compiler's default."""
+    """The wave sizes, the compiler's default first; and whether the compiler pairs vector instructions."""
 
     source: str
     sizes: tuple[Literal[32, 64], ...]
+    dual_issue: bool = False
 
 
 class Cache(NamedTuple):

@@ -141,7 +141,7 @@ class Disassembly:
 def _long_branch(function: Function, index: int) -> int | None:
     """A jump too far for a branch takes its own address, adds the low and then the high half, and goes there."""
     registers = function.code[index].touches
-    offsets = []
+    offsets: list[int] = []
     for at in range(index - 1, max(index - 8, -1), -1):
         instruction = function.code[at]
         if instruction.kind == "get_address" and instruction.writes == registers and len(offsets) == 2:

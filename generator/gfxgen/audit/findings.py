@@ -41,7 +41,7 @@ class Inspector:
         for use in early_uses(flow, self.counters):
             verb = "read" if flow.code[use.use].reads & use.registers else "overwritten"
             message = f"{name_of_first(use.registers)} is {verb} while a load into it may still be in flight"
-            count = min(use.count, max(0, largest(self.family.waits.counters[use.counter]) - 1))
+            count = min(use.allowed, max(0, largest(self.family.waits.counters[use.counter]) - 1))
             fix = f"put '{wait_text(self.family, [use.counter], count)[0]}' before the second instruction"
             yield Fault("load-in-flight", use.load, use.use, message, fix)
         for pair in self.hazards.find(flow):

@@ -11,7 +11,7 @@ from gfxgen.audit.llvm import installed, tool, tool_for
 from gfxgen.errors import UserError
 from gfxgen.model import Assembly
 from gfxgen.output import copy_slice
-from gfxgen.tools import Finished, run
+from gfxgen.tools import Finished, ToolError, run
 
 _ELF = b"\x7fELF"
 _BUNDLES = (b"__CLANG_OFFLOAD_BUNDLE__", b"CCOB")
@@ -140,7 +140,11 @@ class Unpacker:
 def _bundler(bundle: Path, *flags: str) -> Finished:
     """A new bundler refuses the host entry that old compilers wrote, and an old one cannot decompress."""
     for path in installed("clang-offload-bundler") or [tool("clang-offload-bundler")]:
-        result = run([path, "--type=o", f"--input={bundle}", *flags])
+        try:
+            result = run([path, "--type=o", f"--input={bundle}", *flags])
+        except ToolError as error:
+            # It trusts the sizes in a bundle, and crashes on one that was cut short.
+            return Finished(False, "", str(error))
         if result.ok:
             break
     return result

@@ -1,6 +1,5 @@
 """What the assembler accepts, and how it reads numbers."""
 
-import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -10,17 +9,11 @@ from gfxgen.probes.reference import Counting
 from gfxgen.reading.types import Bits
 
 
-def _accepted(compiler: Clang, processor: str, lines: Sequence[str]) -> list[bool]:
-    errors = compiler.assemble("\n".join(lines), processor).errors
-    refused = {int(line) for line in re.findall(r"^<stdin>:(\d+):\d+: error", errors, re.MULTILINE)}
-    return [number not in refused for number in range(1, len(lines) + 1)]
-
-
 def offset_bits(compiler: Clang, processor: str, load: str) -> int:
     """The width of a load's signed offset."""
     widths = range(2, 32)
     lines = [f"{load} offset:{offset}" for width in widths for offset in (-(1 << width - 1), (1 << width - 1) - 1)]
-    accepted = _accepted(compiler, processor, lines)
+    accepted = compiler.accepted(processor, lines)
     return max((width for n, width in enumerate(widths) if accepted[2 * n] and accepted[2 * n + 1]), default=0)
 
 
@@ -29,7 +22,7 @@ def counters(compiler: Clang, processor: str, counting: Counting) -> dict[str, C
     alone = {
         text: names[0] for text, names in compiler.assembly.waits.items() if len(names) == 1 and names[0] not in found
     }
-    for text, accepted in zip(alone, _accepted(compiler, processor, [f"{text} 0" for text in alone]), strict=True):
+    for text, accepted in zip(alone, compiler.accepted(processor, [f"{text} 0" for text in alone]), strict=True):
         if accepted:
             found[alone[text]] = Counter(instruction=text, width=counting.largest.get(alone[text], 0).bit_length())
     return found

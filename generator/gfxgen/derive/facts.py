@@ -8,7 +8,7 @@ from gfxgen.derive import assembler
 from gfxgen.derive.fields import derive_fields, derive_respellings, read_spellings
 from gfxgen.errors import UserError, quoted, suggestion
 from gfxgen.lower.policy import Operand
-from gfxgen.machine.listing import Listing, kernel_bodies, read_listing
+from gfxgen.machine.listing import Listing
 from gfxgen.machine.registers import registers_in
 from gfxgen.model import DIRECTIONS, SCOPES, SIZES, Access, Direction, Hazards, Modifications, Policy, Waits
 from gfxgen.output import scratch_folder, write_files
@@ -66,7 +66,7 @@ class _Deriver:
         sizes = list(dict.fromkeys([self.wave_size, *([wide[1]] if wide else [])]))
         policy = self._policy()
         added = [self._access("own_atomic_add", SCOPES.index(scope)).split()[0] for scope in ("device", "system")]
-        hazards = _hazards(source, read_padding(self.listing))
+        hazards = _hazards(source, read_padding(self.listing, self.compiler, self.processor))
         return Facts(sizes, policy, _enumerators(policy), self._pointer_access(), waits, added[0] == added[1], hazards)
 
     def _in_mode(self, flag: str | None) -> tuple[Listing, int] | None:
@@ -81,14 +81,10 @@ class _Deriver:
         return segment.code[segment.find()[-1]].text
 
     def _policy(self) -> Policy:
-        # Not read back through the assembler, which refuses some of what the compiler prints for reserved values.
-        text = kernel_bodies(self.compiler.assembly_text(self.folder, "operands.hip", self.processor))
-        spellings = read_spellings(read_listing(text, self.compiler.reader), self.compiler.reader)
+        operands, _ = self.compiler.listing(self.folder, "operands.hip", self.processor)
+        spellings = read_spellings(operands, self.compiler.reader)
         own = self.own
-        load, store = (
-            Modifications(*map(_text, own.modifiers[d]), _text(own.non_temporal[d] - own.modifiers[d][0]))
-            for d in DIRECTIONS
-        )
+        load, store = (_modifications(own, direction) for direction in DIRECTIONS)
         atomic = {scope: _text(own.modifiers["atomic"][SCOPES.index(scope)]) for scope in SCOPES[2:]}
         modes = {}
         for name, mode in self.compiler.assembly.modes.items():
@@ -110,6 +106,11 @@ def _text(words: frozenset[str]) -> str:
     return " ".join(sorted(words))
 
 
+def _modifications(own: Accesses, direction: Direction) -> Modifications:
+    wave, group, device, system = map(_text, own.modifiers[direction])
+    return Modifications(wave, group, device, system, _text(own.non_temporal[direction] - own.modifiers[direction][0]))
+
+
 def _group(own: Accesses) -> dict[Direction, str]:
     return {direction: _text(own.modifiers[direction][SCOPES.index("group")]) for direction in DIRECTIONS}
 
@@ -118,7 +119,7 @@ def _enumerators(policy: Policy) -> dict[str, int]:
     """The names that every family has, each with the bits that the name claims."""
     operand = Operand(policy)
     hint = operand.hint_bits("load", "non_temporal") | operand.hint_bits("store", "non_temporal")
-    values = {}
+    values: dict[str, int] = {}
     for scope in SCOPES[2:]:
         bits = operand.scope_bits("load", scope) | operand.scope_bits("store", scope)
         values |= {f"{scope.upper()}_NT0": bits, f"{scope.upper()}_NT1": bits | hint}

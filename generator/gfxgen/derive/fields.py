@@ -50,5 +50,5 @@ def derive_respellings(spellings: Spellings, policy: Policy) -> dict[str, str]:
         for (direction, value), words in spellings.items()
         if not value & ~operand.mask
         and all(map(_is_name, words))
-        and set(words) != set(operand.decode(direction, value))
+        and set(words) != set(operand.decode(direction, operand.effective(direction, value)))
     }

@@ -11,7 +11,7 @@ from gfxgen.reading.types import Bits
 
 _COMMENTS = {
     "wave": "The default first. Left out: cache.line_size, which no compiler knows.",
-    "policy": "The bits of the compiler's relaxed atomics and nontemporal accesses; the fields are the buffer intrinsics'.\n"
+    "policy": "The bits of the compiler's relaxed atomics and nontemporal accesses, and its intrinsics' fields.\n"
     "Left out: high_temporal, for which there is no builtin (so that hint is dropped), and what each field means.",
     "coherence": "Each name has the bits that it claims. Composable Kernel's own values for this GPU may differ.",
     "access": "The compiler's loads and stores by size, and the signed offset that the assembler accepts.\n"
@@ -20,7 +20,7 @@ _COMMENTS = {
     "Left out: the width of a counter that the compiler never fills (so a wait on it is for zero); and samples, rays\n"
     "and writes_in_order, which only audit uses.",
     "atomics": "Left out: floating-point atomics, so those compare and swap.\n"
-    "Left out: descriptor, whose word 3 no compiler knows. DynamicBuffer then uses pointers, and checks the range itself.",
+    "Left out: descriptor, whose word 3 no compiler knows. DynamicBuffer then uses pointers and checks the range.",
     "hazards": "What the compiler puts around its own accesses. Of the matrix instructions, only the slowest is tried.",
 }
 

@@ -58,6 +58,7 @@ class DescriptorTable(NamedTuple):
     size_low: int
     word3: str
     copy_sizes: str
+    dual_issue: str
 
 
 def padding(family: Family, wait_states: int) -> Lines:
@@ -131,4 +132,5 @@ def descriptor_table(family: Family) -> DescriptorTable | None:
     if descriptor is None:
         return None
     sizes = " | ".join(map(str, descriptor.copy_to_lds)) or "0"
-    return DescriptorTable(descriptor.base.width, descriptor.size.low, f"{descriptor.word3:#010x}", sizes)
+    paired = str(family.wave.dual_issue).lower()
+    return DescriptorTable(descriptor.base.width, descriptor.size.low, f"{descriptor.word3:#010x}", sizes, paired)

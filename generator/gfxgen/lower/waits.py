@@ -52,11 +52,11 @@ class FieldRow(NamedTuple):
 
 
 class WaitRow(NamedTuple):
-    """`count` is the C++ for the instruction's operand, given N."""
+    """`operand` is the C++ for the instruction's operand, given N."""
 
     role: str
     instruction: str
-    count: str
+    operand: str
     comment: str
 
 

@@ -22,7 +22,7 @@ class TooSoon(NamedTuple):
 def _within(
     flow: Flow, index: int, states: int, registers: int, clash: Callable[[Instruction], int], *, backwards: bool = False
 ) -> tuple[int, int, int] | None:
-    """The worst clash over these registers with fewer than `states` between: its index, registers and missing states."""
+    """The worst clash with fewer than `states` between: its index, its registers, and the states that it lacks."""
     step = flow.before if backwards else flow.after
     stack, seen = [(index, states, registers)], set()
     worst = None

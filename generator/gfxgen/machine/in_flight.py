@@ -29,13 +29,13 @@ class Counters(NamedTuple):
 
 
 class EarlyUse(NamedTuple):
-    """The use is safe after a wait until `counter` is at most `count`."""
+    """The use is safe after a wait until `counter` is at most `allowed`."""
 
     load: int
     use: int
     registers: int
     counter: str
-    count: int
+    allowed: int
 
 
 def _pending(state: State) -> int:

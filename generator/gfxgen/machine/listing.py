@@ -62,11 +62,13 @@ def mark_key(line: str) -> Key | None:
     return (mark[1], *map(int, mark[2].split("_")[1:])) if mark else None
 
 
-def kernel_bodies(assembly: str) -> str:
-    """The compiler's output, cut down to what the assembler should read back, with asm statements marked."""
-    text = "".join(f"{name}:\n{body}" for name, body in _BODY.findall(assembly))
-    text = re.sub(r"^\s*\.cfi_.*\n", "", text, flags=re.MULTILINE)
-    return text.replace(";;#ASMSTART", ".set asm_begins, 1").replace(";;#ASMEND", ".set asm_ends, 1")
+def kernel_bodies(assembly: str) -> tuple[str, str]:
+    """The compiler's own kernels, and those that use the headers. Asm statements are marked with directives."""
+    text = re.sub(r"^\s*\.cfi_.*\n", "", assembly, flags=re.MULTILINE)
+    text = text.replace(";;#ASMSTART", ".set asm_begins, 1").replace(";;#ASMEND", ".set asm_ends, 1")
+    bodies = [f"{name}:\n{body}" for name, body in _BODY.findall(text)]
+    own = "".join(body for body in bodies if body.startswith("probeOwn"))
+    return own, "".join(body for body in bodies if not body.startswith("probeOwn"))
 
 
 def read_listing(text: str, reader: Reader) -> Listing:

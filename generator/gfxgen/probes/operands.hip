@@ -10,4 +10,4 @@ template <int Value> INLINE void operands(line descriptor) {
     if constexpr (Value < 255) operands<Value + 1>(descriptor);
 }
 
-KERNEL(Operands)(line descriptor) { operands<0>(descriptor); AT("end"); }
+KERNEL(OwnOperands)(line descriptor) { operands<0>(descriptor); AT("end"); }

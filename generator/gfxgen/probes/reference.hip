@@ -76,7 +76,7 @@ KERNEL(OwnScalarBase)() {
     line descriptor;
     asm volatile("" : "=s"(descriptor));
     const unsigned offset = any<unsigned>(), base = any<unsigned>();
-    AT("own_scalar_base"); use(raw_load(descriptor, offset, __builtin_amdgcn_readfirstlane(base), 0)); AT("end");
+    use(raw_load(descriptor, offset, __builtin_amdgcn_readfirstlane(base), 0));
 }
 
 #define HAS_BUILTIN(name) __has_builtin(name)
@@ -86,7 +86,7 @@ KERNEL(OwnMatrix)() {
     typedef float output __attribute__((ext_vector_type(32)));
     GLOBAL float* const p = any<GLOBAL float*>();
     const input a = any<input>();
-    AT("own_matrix"); *p = MATRIX(a, a, output{}, 0, 0, 0)[0]; AT("end");
+    *p = MATRIX(a, a, output{}, 0, 0, 0)[0];
 }
 #endif
 

@@ -107,34 +107,44 @@ def read_counting(listing: Listing, compiler: Clang, processor: str) -> Counting
     )
 
 
-def read_padding(listing: Listing) -> Padding:
+def _unoptimised_waits(listing: Listing, compiler: Clang, processor: str) -> set[str]:
+    """The counters that a system-scope store waits on and an ordinary one does not."""
+    segments = (_segment(listing, "unoptimised", system) for system in (0, 1))
+    plain, system = (segment.cut(0, segment.find("store")[-1]) for segment in segments)
+    extra = [
+        (i.text, set(i.waits) - plain.drained()) for i in system.code if i.waits and set(i.waits) - plain.drained()
+    ]
+    # A compiler may print one that the processor does not have.
+    accepted = compiler.accepted(processor, [text for text, _ in extra])
+    return {counter for (_, counters), real in zip(extra, accepted, strict=True) if real for counter in counters}
+
+
+def read_padding(listing: Listing, compiler: Clang, processor: str) -> Padding:
     def before(name: str, kind: Kind, number: int = 0) -> Segment:
         segment = _segment(listing, name, number)
         return segment.cut(0, _first(segment, kind))
 
-    def distance(name: str, kind: Kind) -> tuple[str, int]:
-        """From the last instruction that writes an operand of the access."""
-        segment = _segment(listing, name)
-        access = _first(segment, kind)
-        writers = [
-            at for at in segment.find("vector") if at < access and segment.code[at].writes & segment.code[access].reads
-        ]
-        gap = segment.cut(writers[-1] + 1, access) if writers else Segment([], [])
-        return (segment.code[writers[-1]].mnemonic, gap.states()) if gap.padding() else ("", 0)
+    def distance(kernel: str, kind: Kind) -> tuple[str, int]:
+        """From the last instruction that writes an operand of the kernel's access, if there is padding between."""
+        code = listing.kernels[f"probeOwn{kernel}"].code
+        whole = Segment(list(code), [0] * len(code))
+        access = _first(whole, kind)
+        writers = [at for at in whole.cut(0, access).find("vector") if code[at].writes & code[access].reads]
+        gap = whole.cut(writers[-1] + 1, access) if writers else Segment([], [])
+        return (code[writers[-1]].mnemonic, gap.states()) if gap.padding() else ("", 0)
 
     stored = _segment(listing, "store_data")
     after_wide = stored.cut(_first(stored) + 1)
-    matrix = distance("matrix", "store") if ("own_matrix", 0, 0, 0) in listing.segments else ("", 0)
+    matrix = distance("Matrix", "store") if "probeOwnMatrix" in listing.kernels else ("", 0)
     before_store = before("before_store", "store").drained()
-    unoptimised = [_segment(listing, "unoptimised", system) for system in (0, 1)]
-    plain, system = (segment.cut(0, segment.find("store")[-1]).drained() for segment in unoptimised)
+    unoptimised = _unoptimised_waits(listing, compiler, processor)
     return Padding(
         store_data=after_wide.padding(),
-        scalar_base=distance("scalar_base", "load")[1],
+        scalar_base=distance("ScalarBase", "load")[1],
         clause=between_accesses(_segment(listing, "clause")).padding(),
         matrix=dict([matrix]) if matrix[1] else {},
         before_access=before("before_access", "load").drained(),
         before_store=before_store,
-        before_system_store=(before("before_store", "store", 1).drained() | system - plain) - before_store,
+        before_system_store=(before("before_store", "store", 1).drained() | unoptimised) - before_store,
         after_store=before("after_store", "lds").drained() | after_wide.drained(),
     )

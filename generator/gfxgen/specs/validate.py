@@ -1,4 +1,4 @@
-"""What types cannot say about a family. Each check needs only some sections, so one bad section hides no other fault."""
+"""What types cannot say about a family. Each check needs only some sections, so one bad section hides no others."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -175,6 +175,8 @@ def _modes(policy: Policy, access: Access, assembly: Assembly) -> Findings:
 
 
 def _enumerator_values(policy: Policy, coherence: Coherence) -> Findings:
+    if any(_fields(policy)):
+        return
     mask = Operand(policy).mask
     for name, value in coherence.enumerators.items():
         if value & ~mask:

@@ -17,7 +17,13 @@ POINTER_PROBES: dict[str, tuple[Direction, int]] = {
     "store_no_wait": ("store", 1),
     "store_batch": ("store", 2),
 }
-PROBES = POINTER_PROBES | {"get": ("load", 1), "get_long": ("load", 1), "set": ("store", 1), "set_long": ("store", 1)}
+PROBES: dict[str, tuple[Direction, int]] = {
+    **POINTER_PROBES,
+    "get": ("load", 1),
+    "get_long": ("load", 1),
+    "set": ("store", 1),
+    "set_long": ("store", 1),
+}
 
 
 def _is_form(mnemonic: str, forms: list[str], through_pointer: bool, reader: Reader) -> bool:

@@ -40,7 +40,7 @@ class AmdTarget:
         yield from check_waits(listing, counting)
         yield from check_registers(listing, counting)
         yield from check_polling(listing)
-        yield from check_statements(listing, counting, read_padding(listing))
+        yield from check_statements(listing, counting, read_padding(listing, self.compiler, self.processor))
         yield from check_ordering(listing, accesses)
         yield from _wave_size(listing, "wave_size", "wave_size()", wave_size)
         if not self.widened:

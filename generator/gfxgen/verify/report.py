@@ -32,7 +32,8 @@ def details(results: Sequence[TargetResult]) -> Iterator[str]:
         for check in CHECKS:
             failures = result.findings("failed", check)
             for failure in failures[:_SHOWN]:
-                yield f"FAILED: {result.target}: {check}: {_told(failure)}\n    reproduce: {printable(result.reproduce)}"
+                command = printable(result.reproduce)
+                yield f"FAILED: {result.target}: {check}: {_told(failure)}\n    reproduce: {command}"
             if len(failures) > _SHOWN:
                 yield f"FAILED: {result.target}: {check}: --json lists {len(failures) - _SHOWN} more"
 

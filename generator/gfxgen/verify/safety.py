@@ -19,7 +19,7 @@ def check_registers(listing: Listing, own: Counting) -> Iterator[Outcome]:
             for use in early_uses(flow, Counters(own.by_role, writes_in_order=True)):
                 what = f"{name_of_first(use.registers)} is touched while its load is in flight"
                 actual = f"{flow.code[use.load].text}; {flow.code[use.use].text}"
-                yield Outcome("registers", "failed", what, f"{use.counter}({use.count}) between the two", actual)
+                yield Outcome("registers", "failed", what, f"{use.counter}({use.allowed}) between the two", actual)
 
 
 def check_polling(listing: Listing) -> Iterator[Outcome]:

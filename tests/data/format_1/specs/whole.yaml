@@ -4,7 +4,7 @@ inherits: amdgcn
 description: A made-up GPU that uses every key outside the vocabulary
 aliases: [complete]
 processors: [gfx999]
-wave: {source: made up, sizes: [64, 32]}
+wave: {source: made up, sizes: [64, 32], dual_issue: true}
 cache: {source: made up, type: read_only, line_size: 96}
 policy:
   source: made up
