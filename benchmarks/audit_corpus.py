@@ -79,7 +79,7 @@ def measure(files, folder):
     )
     print(f"{len(result['unanalysed'])} functions not analysed")
     print(
-        f"  {seconds:.0f} s against {alone:.0f} s for the disassembly alone ({seconds / alone:.2f}x); {megabytes:.0f} MB",
+        f"  {seconds:.0f} s against {alone:.0f} s to disassemble ({seconds / alone:.2f}x); {megabytes:.0f} MB",
         flush=True,
     )
 

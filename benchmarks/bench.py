@@ -51,12 +51,16 @@ def batch_rows(counts):
             yield row(f"{size} {direction}s beside cached ones", measured, ratio, 1.15, trips[0] == "1" and not scratch)
 
 
-def copy_row(counts):
-    ours = [counts[target]["guarded_copy"] for target in COPY_TARGETS]
+def copy_row(counts, index):
+    ours = [counts[target][f"guarded_copy_{index}"] for target in COPY_TARGETS]
     vector, trips = tuple(found.vector_alu for found in ours), span(found.round_trips for found in ours)
     measured = f"vector ALU {vector} against {COMPOSABLE_KERNEL}; round trips {trips}"
     return row(
-        "Guarded copy beside Composable Kernel", measured, sum(vector) / sum(COMPOSABLE_KERNEL), 0.8, trips == "1"
+        f"Guarded copy, thread of the {index}, beside Composable Kernel",
+        measured,
+        sum(vector) / sum(COMPOSABLE_KERNEL),
+        0.8,
+        trips == "1",
     )
 
 
@@ -69,7 +73,7 @@ def example_row(example, headers, folder):
     occupancy, registers = (
         [tuple(getattr(found, key) for found in side) for side in (ours, raw)] for key in ("occupancy", "registers")
     )
-    measured = f"occupancy {occupancy[0]} against {occupancy[1]}; registers {registers[0]} against {registers[1]}; scratch {scratch}"
+    measured = "occupancy {} against {}; registers {} against {}; scratch {}".format(*occupancy, *registers, scratch)
     ratio = min(a / b for a, b in zip(*occupancy, strict=True))
     return row(f"{example} beside raw builtins", measured, ratio, 1, not scratch, at_least=True)
 
@@ -119,7 +123,7 @@ def main():
         examples = [example_row(example, headers, folder) for example in EXAMPLES]
         rows = [
             *batch_rows(counts),
-            copy_row(counts),
+            *(copy_row(counts, index) for index in ("block", "grid")),
             *examples,
             *nvidia_rows(timings.nvidia_times(headers, folder)),
             *timed,

@@ -10,13 +10,12 @@ _NAMES = {
 
 
 def chart(counts, sizes, target):
-    parts = [
-        f'<text x="20" y="24" font-weight="bold">Round trips to memory for N 16-byte loads ({target}, static count)</text>'
-    ]
+    parts = [f'<text x="20" y="24" font-weight="bold">Round trips for N 16-byte loads ({target}, static count)</text>']
     for place, (way, colour) in enumerate(_COLOURS.items()):
         y = 46 + 18 * place
         parts.append(
-            f'<rect x="20" y="{y}" width="12" height="12" fill="{colour}"/><text x="38" y="{y + 11}">{_NAMES[way]}</text>'
+            f'<rect x="20" y="{y}" width="12" height="12" fill="{colour}"/>'
+            f'<text x="38" y="{y + 11}">{_NAMES[way]}</text>'
         )
         for group, size in enumerate(sizes):
             trips = counts[f"load_{way}_{size}"].round_trips

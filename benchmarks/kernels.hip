@@ -40,12 +40,16 @@ constexpr int stride = 64;
     STORES(single, n, EACH(n) store<scope::system>(p + k * stride, v[k]))
 BATCHES(2) BATCHES(4) BATCHES(8) BATCHES(16)
 
-KERNEL guarded_copy(const float* from, float* to, int n, int m) {
+__attribute__((device, always_inline)) inline void guarded(const float* from, float* to, int n, int m, int thread) {
     constexpr auto policy = scope::system | temporal::non_temporal;
     const auto in = make_dynamic_buffer<AddressSpaceEnum::Global, policy>(from, n);
     const auto out = make_dynamic_buffer<AddressSpaceEnum::Global, policy>(to, n);
-    const int i = 4 * static_cast<int>(THREAD);
+    const int i = 4 * thread;
     float4 v[4];
     EACH(4) v[k] = in.Get<float4>(i + 1024 * k, i < m);
     EACH(4) out.Set<float4>(i + 1024 * k, i < m, v[k]);
 }
+
+// Within a block the compiler knows that the index is small, and drops the clamp that keeps an offset from wrapping.
+KERNEL guarded_copy_block(const float* from, float* to, int n, int m) { guarded(from, to, n, m, __builtin_amdgcn_workitem_id_x()); }
+KERNEL guarded_copy_grid(const float* from, float* to, int n, int m) { guarded(from, to, n, m, THREAD); }

@@ -16,8 +16,8 @@ DEVICE __attribute__((noinline)) float helper(const float* p, int i) { return p[
 #define PUT(type, index) reinterpret_cast<type*>(out)[index]
 #define GET(type, index) reinterpret_cast<const type*>(in)[index]
 #if __has_builtin(__builtin_amdgcn_mfma_f32_32x32x8f16)
-#define MATRIX(i, x) { f16 m = __builtin_amdgcn_mfma_f32_32x32x8f16(GET(h4, i), GET(h4, t), f16{}, 0, 0, 0); PUT(f16, t) = m; \\
-    PUT(f4, i) = __builtin_amdgcn_mfma_f32_16x16x4f32(x, x, GET(f4, t), 0, 0, 0); }
+#define MATRIX(i, x) { f16 m = __builtin_amdgcn_mfma_f32_32x32x8f16(GET(h4, i), GET(h4, t), f16{}, 0, 0, 0); \\
+    PUT(f16, t) = m; PUT(f4, i) = __builtin_amdgcn_mfma_f32_16x16x4f32(x, x, GET(f4, t), 0, 0, 0); }
 #else
 #define MATRIX(i, x)
 #endif
@@ -73,6 +73,7 @@ def source(seed, count):
     return PRELUDE + "".join(
         f'extern "C" __attribute__((global)) void kernel{number}(const float* __restrict in, float* out, int n) {{\n'
         "  __attribute__((shared)) float lds[256]; float own[64]; int t = __builtin_amdgcn_workitem_id_x(), j = t;\n"
-        f"  float a = 1, b = t, c = n, d = 4, e = 5; {_block(rng, 0)} {_block(rng, 0)} out[t] = a + b * c + d * e;\n}}\n"
+        f"  float a = 1, b = t, c = n, d = 4, e = 5; {_block(rng, 0)} {_block(rng, 0)}\n"
+        "  out[t] = a + b * c + d * e;\n}\n"
         for number in range(count)
     )

@@ -121,7 +121,7 @@ def example_counts(example, target, headers, folder):
 
 def held(counts):
     """What CI holds: the generated code's own kernels, and the numbers of which fewer is better."""
-    return {name: list(found[:-1]) for name, found in counts.items() if "batch" in name or name == "guarded_copy"}
+    return {name: list(found[:-1]) for name, found in counts.items() if "batch" in name or "guarded" in name}
 
 
 def main():

@@ -1,5 +1,6 @@
 """The timed rows: each side is measured in the same run, alternately, and the medians are compared."""
 
+import compileall
 import os
 import re
 import statistics
@@ -59,6 +60,8 @@ def generate_times(folder):
     """For the imports alone, for today's families, and for ten times as many. Each run writes into a new folder."""
     folder = Path(folder)
     write_copies(folder / "copies", 9)
+    # pip does this for an installed package, and has done it for the three that are imported.
+    compileall.compile_dir(ROOT / "generator", quiet=1)
     return beside(
         lambda _: [sys.executable, "-c", "import click, jinja2, yaml"],
         lambda n: [*GFXGEN, "generate", "-o", folder / f"today{n}"],

@@ -47,6 +47,7 @@ CASES = [
     ("gfx942", f"again:; {USE}; {LOAD}; s_cbranch_scc1 again; s_waitcnt vmcnt(0)", IN_FLIGHT),
     ("gfx942", f"{LOAD}; s_cbranch_scc1 .Lskip; s_waitcnt vmcnt(0); .Lskip:; {USE}", IN_FLIGHT),
     ("gfx942", f"{LOAD}; s_branch .Lend; {USE}; .Lend:", None),
+    ("gfx942", f"s_endpgm; local:; {LOAD}; {USE}", IN_FLIGHT),
     ("gfx90a", f"{STORE}; v_mov_b32 v2, 0", "store-data"),
     ("gfx90a", f"{STORE}; s_nop 0; v_mov_b32 v2, 0", None),
     ("gfx942", f"{STORE}; s_nop 0; v_mov_b32 v2, 0", "store-data"),

@@ -41,7 +41,8 @@ def test_batches_vectors_of_three_and_lds_copies(build):
         const auto buffer = make_dynamic_buffer<Global>(m, 12);
         buffer.Set<int3>(4, true, buffer.Get<int3>(0, true) + 10);
         auto lds = make_dynamic_buffer<AddressSpaceEnum::Lds>(tile, 4);
-        buffer.DirectCopyToLds<decltype(lds), 2>(lds, 8, 0, true), buffer.DirectCopyToLds<decltype(lds), 2>(lds, 8, 2, false);
+        buffer.DirectCopyToLds<decltype(lds), 2>(lds, 8, 0, true);
+        buffer.DirectCopyToLds<decltype(lds), 2>(lds, 8, 2, false);
         for (int x : m) __builtin_printf("%d ", x);
         for (int x : tile) __builtin_printf("%d ", x);
     }"""

@@ -67,7 +67,8 @@ def test_where_an_atomic_gives_the_instruction_the_code_is_the_atomics(build, ta
         for kind, name in (("char", "byte"), ("long", "pair")):
             source += f"""
             KERNEL ours_{scope}_{name}({kind}* p) {{ store<scope::{scope}>(p + 99, load<scope::{scope}>(p + THREAD)); }}
-            KERNEL own_{scope}_{name}({kind}* p) {{ __hip_atomic_store(p + 99, __hip_atomic_load(p + THREAD, 0, {number}), 0, {number}); }}"""
+            KERNEL own_{scope}_{name}({kind}* p) {{
+                __hip_atomic_store(p + 99, __hip_atomic_load(p + THREAD, 0, {number}), 0, {number}); }}"""
     kernels = build.kernels(source, target)
     assert len(kernels) == 12
     for name in [name for name in kernels if name.startswith("ours")]:

@@ -79,8 +79,10 @@ def test_a_flag_cannot_pass_an_asm_store(build):
 
 @pytest.mark.parametrize(("target", "states"), [("gfx90a", 19), ("gfx942", 19), ("gfx950", 20)])
 def test_a_matrix_result_is_not_stored_too_soon(build, target, states):
-    body = """typedef _Float16 h4 __attribute__((ext_vector_type(4))); typedef float f32 __attribute__((ext_vector_type(32)));
-        const h4 a = *(h4*)p; non_caching_store((float*)q, __builtin_amdgcn_mfma_f32_32x32x4f16(a, a, f32{}, 0, 0, 0)[0]);"""
+    body = """typedef _Float16 h4 __attribute__((ext_vector_type(4)));
+        typedef float f32 __attribute__((ext_vector_type(32)));
+        const h4 a = *(h4*)p;
+        non_caching_store((float*)q, __builtin_amdgcn_mfma_f32_32x32x4f16(a, a, f32{}, 0, 0, 0)[0]);"""
     code = build.kernel(body, target)
     start = next(index for index, line in enumerate(code) if line.startswith("v_mfma"))
     between = code[start + 1 : code.index(accesses(code)[-1])]
@@ -103,7 +105,7 @@ def test_a_system_scope_store_has_the_compilers_waits_before_it(build, target, w
 
 @pytest.mark.parametrize("compiler", AMD_COMPILERS)
 def test_char_and_short_get_whole_registers(build, compiler):
-    body = "non_caching_store((char*)q, non_caching_load((char*)p)), non_caching_store((short*)q, non_caching_load((short*)p));"
+    body = "".join(f"non_caching_store(({kind}*)q, non_caching_load(({kind}*)p));" for kind in ("char", "short"))
     found = accesses(build.kernel(body, "gfx1100", compiler=compiler))
     assert [line.split()[0] for line in found] == [
         "global_load_u8",

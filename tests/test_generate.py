@@ -176,8 +176,10 @@ def test_a_single_header_in_a_nested_namespace_lives_beside_another_copy(build, 
     assert b"GFXGEN_" not in contents("one")["gfxgen.hpp"]
     source = """#include "one/gfxgen.hpp"
     #include "one/gfxgen.hpp"
-    KERNEL k(int* p) { a::b::non_caching_store(p, a::b::make_dynamic_buffer<a::b::AddressSpaceEnum::Global>(p, 9).Get<int>(1, true)
-                                                  + make_dynamic_buffer<Global>(p, 9).Get<int>(THREAD, true)); }"""
+    KERNEL k(int* p) {
+        const int theirs = a::b::make_dynamic_buffer<a::b::AddressSpaceEnum::Global>(p, 9).Get<int>(1, true);
+        a::b::non_caching_store(p, theirs + make_dynamic_buffer<Global>(p, 9).Get<int>(THREAD, true));
+    }"""
     assert any(line.endswith("sc0 nt sc1") for line in build.kernels(source, "gfx942")["k"])
 
 

@@ -54,6 +54,24 @@ def test_the_whole_interface_builds_for_nvidia_and_the_cpu(build, tmp_path):
     assert not build.host(CPP / "interface.hip", *STRICT, "-fsyntax-only", check=False).stderr
 
 
+@pytest.mark.parametrize(
+    ("compiler", "header", "flags", "expected"),
+    [
+        ("hipcc", "hip/hip_fp16.h", "--offload-arch=gfx90a --cuda-device-only -S", "buffer_atomic_pk_add_f16"),
+        ("nvcc", "cuda_fp16.h", "-x cu -arch=sm_90 -ptx", "red.relaxed.gpu.global.add.noftz.f16x2"),
+    ],
+)
+def test_the_vendors_own_types(build, tmp_path, compiler, header, flags, expected):
+    kernel = """__global__ void k(__half* h, float* f, int n) {
+        const auto halves = make_dynamic_buffer<Global>(h, n);
+        halves.AtomicAdd<__half2>(0, true, halves.Get<__half2>(2, true));
+        non_caching_store((float4*)f, make_dynamic_buffer<Global>(f, n).Get<float4>(4, true)); }"""
+    runtime = "#include <hip/hip_runtime.h>\n" * (compiler == "hipcc")
+    source = write("k.hip", f'{runtime}#include <{header}>\n#include "kernel.hpp"\n{kernel}')
+    run(need(compiler), "-std=c++17", "-O3", *flags.split(), f"-I{build.headers}", f"-I{CPP}", source, "-o", "k.s")
+    assert expected in (tmp_path / "k.s").read_text()
+
+
 def test_hiprtc(build, headers, tmp_path):
     library = ROOT / ".tools/hiprtc/lib"
     if not library.exists():
@@ -162,8 +180,9 @@ def test_group_scope_follows_the_mode(build, target, flags, expected):
 
 def test_find_device(build):
     program = """
-    static_assert(find_device("gfx942:sramecc+:xnack-")->cache_line_size == 128 && find_device("gfx1100")->wave_size == 32);
-    static_assert(find_device("sm_90")->cache_type == global_mem_cache_type::read_write && find_device("sm_90")->wave_size == 32);
+    static_assert(find_device("gfx942:sramecc+:xnack-")->cache_line_size == 128);
+    static_assert(find_device("sm_90")->cache_type == global_mem_cache_type::read_write);
+    static_assert(find_device("gfx1100")->wave_size == 32 && find_device("sm_90")->wave_size == 32);
     static_assert(!find_device("gfx94") && !find_device("gfx9422") && !find_device("") && !find_device(nullptr));
     int main() { __builtin_printf("%s %s", find_device("gfx90a:xnack+")->name, find_device("gfx1036")->family); }"""
     assert run(build.host(program)).stdout == "gfx90a gfx103x"

@@ -89,7 +89,8 @@ def test_descriptor_word_3(build, target, word3):
 
 def test_gfx1250_descriptor_is_what_the_builtin_packs(build):
     source = """
-    KERNEL ours(unsigned* q) { *q = make_dynamic_buffer<Global>((unsigned*)0x123456789abcde0, 0x1fffffff).Get<unsigned>(THREAD, true); }
+    KERNEL ours(unsigned* q) {
+        *q = make_dynamic_buffer<Global>((unsigned*)0x123456789abcde0, 0x1fffffff).Get<unsigned>(THREAD, true); }
     KERNEL builtin(unsigned* q) { *q = __builtin_amdgcn_raw_buffer_load_b32(
         __builtin_amdgcn_make_buffer_rsrc((void*)0x123456789abcde0, 0, 0x7ffffffc, 0), 4 * THREAD, 0, 0); }"""
 
@@ -151,8 +152,10 @@ def test_an_enumerator_means_the_bits_of_its_value(build, maker, target, name, b
     [("gfx90a", 1, True), ("gfx950", 4, True), ("gfx942", 4, False), ("gfx1100", 1, False)],
 )
 def test_direct_copy_to_lds(build, target, count, direct):
-    body = f"""alignas(16) SHARED unsigned tile[1024]; auto lds = make_dynamic_buffer<AddressSpaceEnum::Lds>(tile, 1024);
-        make_dynamic_buffer<Global>(q, n).DirectCopyToLds<decltype(lds), {count}>(lds, {count} * THREAD, {count} * THREAD, n > 9);
+    body = f"""alignas(16) SHARED unsigned tile[1024];
+        auto lds = make_dynamic_buffer<AddressSpaceEnum::Lds>(tile, 1024);
+        make_dynamic_buffer<Global>(q, n)
+            .DirectCopyToLds<decltype(lds), {count}>(lds, {count} * THREAD, {count} * THREAD, n > 9);
         wait_lds_copies(); *q = tile[n];"""
     code = build.kernel(body, target)
     assert accesses(code)[0].endswith(" lds") == direct

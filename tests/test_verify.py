@@ -67,10 +67,8 @@ def test_edits_to_vendored_headers_are_caught_and_reported():
     ).stdout
     assert printed.splitlines()[2].split() == ["gfx1310", *["skipped"] * 9]
     assert "expected: global_load_dwordx4 sc0 sc1\n    actual:   global_load_dwordx4 v[" in printed
-    assert (
-        f"reproduce: {shlex.join(['gfxgen', 'verify', '--compiler', compiler, '--arch', 'gfx942', '--headers', 'my dir'])}"
-        in printed
-    )
+    command = ["gfxgen", "verify", "--compiler", compiler, "--arch", "gfx942", "--headers", "my dir"]
+    assert f"reproduce: {shlex.join(command)}" in printed
     suites = {suite.get("name"): suite for suite in ElementTree.parse("reports/v.xml").getroot()}
     failed = {case.get("name") for case in suites["gfx942"] if case.find("failure") is not None}
     assert failed >= {"accesses", "registers", "polling", "hazards", "ordering", "wave"}

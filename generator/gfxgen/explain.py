@@ -57,12 +57,11 @@ def _value_row(family: Family, value: int | None, name: str) -> Row:
         scope, warning = coherence.portable_reading(family.coherence, value, name)
         return _policy_row(family, scope, "regular") | {"value": value, "warning": warning or None}
     operand = Operand(family.policy)
-    reading = coherence.read(family, operand, value, name)
+    reading = coherence.read(operand, value)
+    warning = coherence.warning(family.coherence, operand, name, value, reading.scope)
     dropped = f"the hardware lacks bits {value & ~operand.mask:#x}, which are dropped" * bool(value & ~operand.mask)
     spelled = {"load": reading.load.spelling, "store": reading.store.spelling}
-    return (
-        row | spelled | {"scope": reading.scope, "hint": reading.hint(), "warning": reading.warning or dropped or None}
-    )
+    return row | spelled | {"scope": reading.scope, "hint": reading.hint(), "warning": warning or dropped or None}
 
 
 def spelled_policy(family: Family, direction: Direction, scope: Any, hint: Any) -> tuple[int | None, str]:

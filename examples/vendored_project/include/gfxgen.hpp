@@ -115,6 +115,17 @@ template <class T> MYLIB_DETAIL_INLINE void* address(T* p) {
 
 MYLIB_DETAIL_INLINE void* advance(void* p, i64 bytes) { return static_cast<char*>(p) + bytes; }
 
+// Some vendors' vectors, such as CUDA's __half2, are only their bytes but have a copy constructor written out.
+template <class To, class From> MYLIB_DETAIL_INLINE To recast(const From& from) {
+    if constexpr (__is_trivially_copyable(To) && __is_trivially_copyable(From)) {
+        return __builtin_bit_cast(To, from);
+    } else {
+        To to;
+        __builtin_memcpy(static_cast<void*>(&to), &from, sizeof to);
+        return to;
+    }
+}
+
 MYLIB_DETAIL_INLINE void trap() {
 #if defined(__CUDA_ARCH__) && defined(__NVCC__)
     __trap();

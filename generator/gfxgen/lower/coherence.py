@@ -36,7 +36,6 @@ class Reading(NamedTuple):
     load: Effect
     store: Effect
     scope: Scope
-    warning: str
 
     def hint(self) -> str:
         """In a policy's words if it is a policy's hint, and otherwise in those of the spec's fields."""
@@ -63,17 +62,18 @@ def _effect(operand: Operand, direction: Direction, value: int) -> Effect:
     return Effect(operand.spell(direction, bits), scope, hint, meanings)
 
 
-def read(family: Family, operand: Operand, value: int, name: str = "") -> Reading:
+def read(operand: Operand, value: int) -> Reading:
     load, store = (_effect(operand, direction, value) for direction in DIRECTIONS)
     # Zero is an ordinary access whatever the hardware would do with it: the compiler may hoist or delete it.
-    scope = min(load.scope, store.scope, key=SCOPES.index) if value else "wave"
-    claimed = family.coherence.claims.get(name.split("_")[0], "wave")
-    warning = ""
-    if SCOPES.index(scope) < SCOPES.index(claimed):
-        lacking = operand.spell("load", operand.scope_bits("load", claimed) & ~value)
-        reason = f"needs {lacking}" if lacking else "needs an access that the compiler cannot remove"
-        warning = f"weaker than its name: {claimed} scope {reason}"
-    return Reading(load, store, scope, warning)
+    return Reading(load, store, min(load.scope, store.scope, key=SCOPES.index) if value else "wave")
+
+
+def warning(coherence: Coherence, operand: Operand, name: str, value: int, scope: Scope) -> str:
+    claimed = coherence.claims.get(name.split("_")[0], "wave")
+    if SCOPES.index(scope) >= SCOPES.index(claimed):
+        return ""
+    lacking = operand.spell("load", operand.scope_bits("load", claimed) & ~value)
+    return f"weaker than its name: {claimed} scope needs {lacking or 'an access that the compiler cannot remove'}"
 
 
 class Enumerator(NamedTuple):
@@ -87,11 +87,18 @@ def enumerators(family: Family, style: Style) -> tuple[Enumerator, ...]:
     if family.isa != "amdgcn":
         return portable_enumerators(family.coherence, style)
     operand = Operand(family.policy)
-    rows = []
-    for name, value in family.coherence.enumerators.items():
-        reading = read(family, operand, value, name)
-        rows.append(Enumerator(style.name(name), value, reading.summary(), reading.warning))
-    return tuple(rows)
+    values = family.coherence.enumerators
+    readings = {value: read(operand, value) for value in set(values.values())}
+    summaries = {value: reading.summary() for value, reading in readings.items()}
+    return tuple(
+        Enumerator(
+            style.name(name),
+            value,
+            summaries[value],
+            warning(family.coherence, operand, name, value, readings[value].scope),
+        )
+        for name, value in values.items()
+    )
 
 
 def portable_reading(coherence: Coherence, value: int, name: str = "") -> tuple[Scope, str]:

@@ -16,6 +16,7 @@ class Operand:
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
         self.mask = 0
+        self._scope_bits: dict[tuple[Direction, Scope, str], int] = {}
         self.words: dict[Direction, dict[str, Word]] = {direction: {} for direction in DIRECTIONS}
         # The assembler wants the fields in this order.
         for name, field in sorted(policy.fields.items(), key=lambda item: item[1].bits.low):
@@ -43,10 +44,13 @@ class Operand:
         return self.policy.respell.get(text, text)
 
     def scope_bits(self, direction: Direction, scope: Scope, mode: str = "") -> int:
-        text: str = getattr(getattr(self.policy, direction), scope)
-        if scope == "group":
-            text = self.policy.group_in_mode.get(mode, {}).get(direction, text)
-        return self.encode(direction, text)
+        key = direction, scope, mode
+        if key not in self._scope_bits:
+            text: str = getattr(getattr(self.policy, direction), scope)
+            if scope == "group":
+                text = self.policy.group_in_mode.get(mode, {}).get(direction, text)
+            self._scope_bits[key] = self.encode(direction, text)
+        return self._scope_bits[key]
 
     def hint_bits(self, direction: Direction, hint: Hint) -> int:
         return self.encode(direction, getattr(getattr(self.policy, direction), hint, ""))

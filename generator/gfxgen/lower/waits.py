@@ -78,7 +78,7 @@ def wait_table(family: Family) -> WaitTable:
     # Among fences the one for stores is the widest, and the others would add nothing to it.
     fenced = wait_text(family, [waits.stores]) if family.isa == "ptx" else []
     copies = wait_text(family, [waits.lds] if fenced else [waits.loads, waits.lds])
-    return WaitTable(tuple(fields), rows, tuple(copies), tuple(fenced or wait_text(family, waits.counters)))
+    return WaitTable(tuple(fields), rows, tuple(copies), tuple(fenced or wait_text(family, sorted(waits.counters))))
 
 
 def _row(family: Family, role: str) -> WaitRow:

@@ -83,11 +83,13 @@ def _wait(state: State, counts: dict[str, int]) -> None:
 
 def early_uses(flow: Flow, counters: Counters) -> list[EarlyUse]:
     code, blocks = flow.code, flow.blocks()
-    entries: dict[int, State] = {0: {}} if code else {}
-    queue = list(entries)
+    # Every block is a start, since hand-written code may hold a second routine that no symbol announces.
+    entries: dict[int, State] = {start: {} for start in blocks}
+    queue, queued = list(blocks), set(blocks)
     found: dict[int, EarlyUse] = {}
     while queue:
         start = heapq.heappop(queue)
+        queued.remove(start)
         state = dict(entries[start])
         pending = _pending(state)
         for index in range(start, blocks[start]):
@@ -105,10 +107,11 @@ def early_uses(flow: Flow, counters: Counters) -> list[EarlyUse]:
                 # By the calling convention, a function begins with a wait for everything.
                 state, pending = {}, 0
         for successor in flow.after(blocks[start] - 1):
-            merged = _merged(entries.get(successor, {}), state)
-            if merged != entries.get(successor):
+            merged = _merged(entries[successor], state)
+            if merged != entries[successor]:
                 entries[successor] = merged
-                if successor not in queue:
+                if successor not in queued:
+                    queued.add(successor)
                     heapq.heappush(queue, successor)
     # One wait would mend every use of a load, so only the first is reported.
     first: dict[int, EarlyUse] = {}
