@@ -62,7 +62,7 @@ def own_objects(folder):
 def code_objects(files, folder):
     for file in files:
         for found in Unpacker(folder, ASSEMBLY, []).code_objects(file):
-            yield found, tool_for("llvm-objdump", ASSEMBLY.triple, found.processor)
+            yield found, tool_for("llvm-objdump", ASSEMBLY.triple, found.processor, found.path)
 
 
 def measure(files, folder):

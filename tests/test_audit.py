@@ -97,6 +97,22 @@ def test_a_finding_names_everything():
         """)
 
 
+def test_an_older_llvm_reads_a_target_that_the_newest_has_dropped(build):
+    need("llvm-objdump-19")
+    built = build.device(
+        FAULTY.replace("#include <hip/hip_runtime.h>", "").replace('extern "C" __global__ void', "KERNEL"),
+        "gfx940",
+        compiler="clang-19",
+    )
+    assert [finding["target"] for finding in audit(built, status=1)["findings"]] == ["gfx940"]
+
+
+def test_the_target_is_read_whatever_its_triple():
+    text = '.amdgcn_target "amdgcn-amd-amdhsa-unknown-gfx9-4-generic:xnack+"\n'
+    text = ".amdhsa_code_object_version 6\n" + text + assembly({"k": f"{LOAD}; {USE}"})
+    assert [finding["target"] for finding in audit(write("k.s", text), status=1)["findings"]] == ["gfx9-4-generic"]
+
+
 def test_what_cannot_be_followed_is_named():
     text = assembly(
         {"fine": USE, "computed": "s_cbranch_scc1 .Lon; s_setpc_b64 s[4:5]; .Lon:", "unknown": ".long 0xffffffff"}

@@ -65,6 +65,9 @@ def test_the_vendors_own_types(build, tmp_path, compiler, header, flags, expecte
     kernel = """__global__ void k(__half* h, float* f, int n) {
         const auto halves = make_dynamic_buffer<Global>(h, n);
         halves.AtomicAdd<__half2>(0, true, halves.Get<__half2>(2, true));
+        int4 two[2];
+        load_batch<scope::system>(two, (int4*)f, 1), store_batch<scope::system>((int4*)f, two, 2);
+        make_dynamic_buffer<Global>((int4*)f, n).Set(0, true, two[1]);
         non_caching_store((float4*)f, make_dynamic_buffer<Global>(f, n).Get<float4>(4, true)); }"""
     runtime = "#include <hip/hip_runtime.h>\n" * (compiler == "hipcc")
     source = write("k.hip", f'{runtime}#include <{header}>\n#include "kernel.hpp"\n{kernel}')
@@ -133,6 +136,7 @@ def test_an_enumerator_that_is_weaker_than_its_name_says_so(tmp_path, target, wa
     [
         ("struct s { int a, b; }; load<scope::device>((s*)q);", "alignas"),
         ("struct alignas(32) s { int a[8]; }; load<scope::device>((s*)q);", "1, 2, 4, 8 or 16 bytes"),
+        ("struct s { int a; INLINE s(const s&) {} }; load<scope::device>((s*)q);", "trivially copyable"),
         ("load<3>(q);", "a policy is a scope"),
         ("load<temporal::non_temporal>(q);", "a policy is a scope"),
         ("store<scope::device>((const unsigned*)q, 1);", "pointer to const"),

@@ -115,7 +115,10 @@ template <class T> MYLIB_DETAIL_INLINE void* address(T* p) {
 
 MYLIB_DETAIL_INLINE void* advance(void* p, i64 bytes) { return static_cast<char*>(p) + bytes; }
 
-// Some vendors' vectors, such as CUDA's __half2, are only their bytes but have a copy constructor written out.
+// Older HIP's float4 and its kin have an assignment written out, though they are only their bytes.
+template <class T> inline constexpr bool copyable = __is_trivially_copyable(T) || __is_trivially_constructible(T, const T&);
+
+// A bit cast that takes those too, and vectors such as CUDA's __half2 that have a copy constructor written out.
 template <class To, class From> MYLIB_DETAIL_INLINE To recast(const From& from) {
     if constexpr (__is_trivially_copyable(To) && __is_trivially_copyable(From)) {
         return __builtin_bit_cast(To, from);

@@ -1,10 +1,12 @@
 """Finds LLVM's tools, which do all the unpacking, assembling and disassembling."""
 
-import re
 from functools import cache
+from pathlib import Path
 
 from gfxgen.errors import UserError
-from gfxgen.tools import find_all, run
+from gfxgen.tools import ToolError, find_all, run
+
+_knows: dict[tuple[str, str], bool] = {}
 
 
 @cache
@@ -18,16 +20,18 @@ def tool(name: str) -> str:
     return installed(name)[0]
 
 
-@cache
-def _help(path: str, triple: str, cpu_flag: str) -> str:
-    result = run([path, f"--triple={triple}", cpu_flag])
-    return result.errors + result.output
-
-
-def tool_for(name: str, triple: str, processor: str) -> str:
+def tool_for(name: str, triple: str, processor: str, code_object: Path | None = None) -> str:
     """The newest one that knows the processor. LLVM drops old processors, as well as adding new ones."""
     tool(name)
+    idle = ["--disassemble", "--stop-address=1", str(code_object)] if code_object else []
     for path in installed(name):
-        if re.search(rf"^\s+{re.escape(processor)}\s", _help(path, triple, "--mcpu=help"), re.MULTILINE):
+        if (path, processor) not in _knows:
+            try:
+                errors = run([path, f"--triple={triple}", f"--mcpu={processor}", *idle]).errors
+                _knows[path, processor] = "not a recognized processor" not in errors
+            except ToolError:
+                # A disassembler may abort on a processor that it does not know.
+                _knows[path, processor] = False
+        if _knows[path, processor]:
             return path
     raise UserError(f"no {name} that is installed knows {processor}")

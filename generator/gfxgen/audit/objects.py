@@ -36,6 +36,8 @@ class Unpacker:
         self.assembly = assembly
         self.wanted = wanted
         self.passed_over: set[str] = set()
+        # The triple before it has been spelled in several ways.
+        self.processor = rf"\b({assembly.processors.rstrip('*')}[\w-]+)"
 
     def code_objects(self, path: Path) -> Iterator[CodeObject]:
         if not path.is_file():
@@ -62,7 +64,7 @@ class Unpacker:
         if not result.ok or not sections:
             raise UserError(f"it is truncated or damaged: {result.complaint()}")
         if re.search(r"Machine:.*AMDGPU", result.output):
-            flags = rf"Flags:.*?({self.assembly.processors.rstrip('*')}[\w-]+)"
+            flags = rf"Flags:.*?{self.processor}"
             headers = (run([readelf, "--file-header", str(path)]).output for readelf in installed("llvm-readelf"))
             named = next(filter(None, (re.search(flags, text) for text in chain([result.output], headers))), None)
             if not named and len(self.wanted) != 1:
@@ -88,9 +90,9 @@ class Unpacker:
             listed = _bundler(bundle, "--list")
             if not listed.ok or not listed.output.strip():
                 raise UserError(f"an offload bundle in it is truncated or damaged: {listed.complaint()}")
-            entries = sorted(entry for entry in listed.output.split() if self.assembly.triple in entry)
+            entries = sorted(entry for entry in listed.output.split() if re.search(self.processor, entry))
             for index, entry in enumerate(entries):
-                processor = entry.partition(self.assembly.triple)[2].lstrip("-").partition(":")[0]
+                processor = re.findall(self.processor, entry)[0]
                 if self._takes(processor):
                     result = _bundler(bundle, "--unbundle", f"--targets={entry}", f"--output={unpacked}")
                     if not result.ok:
@@ -106,13 +108,17 @@ class Unpacker:
         text = path.read_text(encoding="utf-8-sig", errors="replace")
         # The compiler's -S for several targets, or for the host too, is a bundle in text.
         parts = re.split(r"^\W* __CLANG_OFFLOAD_BUNDLE____START__ (\S+)$", text, flags=re.MULTILINE)
-        bundled = [body for entry, body in zip(parts[1::2], parts[2::2], strict=True) if self.assembly.triple in entry]
+        bundled = [
+            body for entry, body in zip(parts[1::2], parts[2::2], strict=True) if re.search(self.processor, entry)
+        ]
         for body in bundled if len(parts) > 1 else [text]:
-            named = re.search(rf'^\s*\.amdgcn_target\s+"{self.assembly.triple}-+([\w-]+)([^"]*)"', body, re.MULTILINE)
+            named = re.search(rf'^[ \t]*\.amdgcn_target\s+".*?{self.processor}([^"]*)"', body, re.MULTILINE)
             if not named and len(self.wanted) != 1:
                 raise UserError("it names no AMD target; if it is AMD GPU assembly, give one processor with --arch")
             if self._takes(processor := named[1] if named else self.wanted[0]):
-                yield CodeObject(self._assembled(path, body, processor, named[2] if named else ""), processor)
+                # The assembler insists on its own spelling of the target, so it gets that from its flags alone.
+                rest, features = (body.replace(named[0], ""), named[2]) if named else (body, "")
+                yield CodeObject(self._assembled(path, rest, processor, features), processor)
 
     def _assembled(self, path: Path, text: str, processor: str, features: str) -> Path:
         output = self.folder / "assembled"

@@ -73,7 +73,7 @@ class Audit:
         if family.processors not in self._inspectors:
             self._inspectors[family.processors] = Inspector(family)
         inspector = self._inspectors[family.processors]
-        objdump = tool_for("llvm-objdump", family.assembly.triple, processor)
+        objdump = tool_for("llvm-objdump", family.assembly.triple, processor, code_object.path)
         disassembly = Disassembly(objdump, code_object.path, processor, inspector.reader)
         self.code_objects += 1
         found = []

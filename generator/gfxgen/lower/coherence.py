@@ -41,7 +41,7 @@ class Reading(NamedTuple):
         """In a policy's words if it is a policy's hint, and otherwise in those of the spec's fields."""
         hints = {self.load.hint, self.store.hint} - {"regular"}
         if None in hints:
-            return ", ".join(self.load.meanings if self.load.hint is None else self.store.meanings)
+            return "; ".join(dict.fromkeys([*self.load.meanings, *self.store.meanings]))
         return ", ".join(sorted(str(hint).replace("_", "-") for hint in hints)) or "regular"
 
     def summary(self) -> str:
