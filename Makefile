@@ -82,6 +82,7 @@ docs: $(BIN)/gfxgen
 
 test-clang23: tools .tools/clang23
 	$(GFXGEN) verify --compiler .tools/clang23/bin/clang
+	$(BIN)/pytest -k gfx1310
 
 test-hiprtc: tools .tools/hiprtc
 	$(BIN)/pytest -k hiprtc

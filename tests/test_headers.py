@@ -209,3 +209,12 @@ def test_wait_encodings_are_the_assemblers(build, target, largest):
     kernels = build.kernels(f"KERNEL ours() {{ {ours} }}\nKERNEL words() {{ {words} }}", target)
     assert len(kernels["ours"]) > 100
     assert kernels["ours"] == kernels["words"]
+
+
+@pytest.mark.parametrize("target", ["gfx90a", "gfx942", "gfx1100", "gfx1201"])
+def test_the_readmes_kernel_becomes_what_it_says(build, tmp_path, target):
+    readme = (ROOT / "README.md").read_text()
+    kernel = re.search(r"```cpp\n(.*?)```", readme, re.DOTALL)[1].replace("__global__", "__attribute__((global))")
+    (code,) = build.kernels(write(tmp_path / "readme.hip", kernel), target).values()
+    expected = re.search(rf"^\| {target} \| `(.*)` \| `(.*)` \|$", readme, re.MULTILINE).groups()
+    assert tuple(line for line in shape(code) if not line.startswith("s_nop"))[:2] == expected

@@ -10,6 +10,12 @@ template <class T> ON_DEVICE void put(T* p, unsigned n, unsigned round) {
     else store<scope::device>(p, pattern<T>(n));
 }
 
+// Stores cost the writer nothing, so it would be done before the reader's second load. Reading back keeps it in step.
+template <class Self, class T> ON_DEVICE void keep_pace(Self& self, T* x, unsigned n) {
+    self.seen.violations += static_cast<unsigned char>(number(load<scope::device>(x)) - n) != 0;
+    pause();
+}
+
 struct read_after_write {
     static constexpr unsigned per_round = 1;
     template <class Self, class T> static ON_DEVICE bool round(Self& self, T* x, unsigned n) {
@@ -49,7 +55,7 @@ struct read_after_read {
         unsigned last = 0;
         for (unsigned k = 1; k <= per_round; ++k) {
             if (self.first) {
-                put(x, base + k, n);
+                put(x, base + k, n), keep_pace(self, x, base + k);
             } else {
                 const unsigned now = (number(get(x, n + k)) - base) & 0xff;
                 self.expect(last <= now && now <= per_round), last = now;
@@ -60,20 +66,20 @@ struct read_after_read {
     }
 };
 
-// The control writes the line a word at a time.
+// The control writes the line a word at a time. It is whole between rounds, so it tears only if the two overlap.
 template <bool Whole> struct tearing {
     static constexpr unsigned per_round = 32;
     template <class Self> static ON_DEVICE bool round(Self& self, line* x, unsigned n) {
         for (unsigned k = 0; k < per_round; ++k) {
+            const unsigned value = n * per_round + k;
             if (!self.first) {
                 const line got = get(x, k);
-                self.expect(holds(got, number(got)));
+                self.expect(holds(got, number(got))), pause();
             } else if (Whole) {
-                put(x, n * per_round + k, k);
+                put(x, value, k), keep_pace(self, x, value);
             } else {
-                for (unsigned& word : x->words) non_caching_store(&word, n * per_round + k), pause();
+                non_caching_store(x->words + k % 4, value - k % 4), keep_pace(self, x->words + k % 4, value - k % 4);
             }
-            pause();
         }
         if (self.first) return self.hand_over(), self.take_over();
         return self.take_over() && (self.hand_over(), true);
