@@ -1,6 +1,7 @@
 """Deletes or weakens single waits in compiled code, and sees whether audit notices."""
 
 import copy
+from itertools import takewhile
 from typing import NamedTuple
 
 from gfxgen.lower.waits import largest
@@ -33,6 +34,12 @@ def purpose(code, index, counter, inspector):
     )
     if {"barrier", "cache"} & set(nearest):
         return "fence or barrier"
+    # The compiler leaves a fence's wait beside one that already does its work.
+    count = code[index].waits[counter]
+    earlier = takewhile(lambda i: i.kind in ("vector", "scalar", "wait", "hint", "padding"), reversed(code[:index]))
+    later = takewhile(lambda i: i.kind == "wait", code[index + 1 :])
+    if any((other.waits or {}).get(counter, count + 1) <= count for other in (*earlier, *later)):
+        return "repeated"
     return "registers"
 
 
