@@ -96,7 +96,8 @@ def test_a_fixed_wave_size_is_verified_in_its_own_mode():
 def test_it_finds_a_compiler():
     need("hipcc")
     gfxgen("generate", "--arch", "gfx90a", "--header", "wave")
-    assert "1 passed, 0 failed" in gfxgen("verify", "--headers", "generated").stdout
+    printed = gfxgen("verify", "--headers", "generated").stdout
+    assert printed.splitlines()[1].split() == ["gfx90a", "ok", *"------", "ok", "-"]
 
 
 @pytest.mark.parametrize(

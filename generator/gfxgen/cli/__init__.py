@@ -1,5 +1,7 @@
 """The command line: it parses flags and prints. A command's modules are imported only when it runs."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -36,6 +38,9 @@ def gfxgen() -> None:
 
 
 def main() -> None:
+    # Most runs are short and free next to nothing, so collecting often, or on the way out, would only take time.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     # Leaving by an exception lets temporary files be removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -1,4 +1,3 @@
-import gc
 from typing import Any
 
 import click
@@ -24,8 +23,6 @@ from gfxgen.output import depfile, differences, write_headers
 @click.option("--list-outputs/--no-list-outputs", default=None, help="Write nothing; print the headers' paths.")
 def command(**flags: Any) -> int:
     """Write the C++ headers."""
-    # The run is short and frees next to nothing, so collecting would only take time.
-    gc.disable()
     catalog, options = load(**flags)
     headers, inputs = generate(catalog, options)
     paths = [options.output / name for name in headers]

@@ -14,7 +14,7 @@ from gfxgen.verify.results import Check, Outcome, describe, expect
 
 def check_registers(listing: Listing, own: Counting) -> Iterator[Outcome]:
     for name, flow in listing.kernels.items():
-        if name.startswith(("probeAccess", "probePoll", "probeOrdering")):
+        if not name.startswith("probeOwn") and any(instruction.kind == "load" for instruction in flow.code):
             yield Outcome("registers", "passed")
             for use in early_uses(flow, Counters(own.by_role, writes_in_order=True)):
                 what = f"{name_of_first(use.registers)} is touched while its load is in flight"
