@@ -26,6 +26,7 @@ assembly:
   copying: [lds]
   generic_flag: -mcode-object-version=6
   wave_flag: -mwavefrontsize64
+  wave_feature: wavefrontsize # The assembler's; the size follows it.
   wave_key: .wavefront_size
   modes:
     cumode: {flag: -mcumode, macro: __AMDGCN_CUMODE__}

@@ -59,7 +59,7 @@ class Clang:
 
     def assemble(self, text: str, processor: str, wave_size: int | None = None) -> Finished:
         """The text as the assembler understood it. So no disassembler is needed, and some compilers come with none."""
-        feature = ["-target-feature", f"+wavefrontsize{wave_size}"] if wave_size else []
+        feature = ["-target-feature", f"+{self.assembly.wave_feature}{wave_size}"] if wave_size else []
         target = ["-triple", self.assembly.triple, "-target-cpu", processor, *feature]
         return run([self.clang, "-cc1as", *target, "-filetype", "asm", "-o", "-", "-"], text=text)
 

@@ -226,6 +226,7 @@ class Assembly(NamedTuple):
     synonyms: dict[Modifier, Modifiers] = {}
     generic_flag: Flag | None = None
     wave_flag: Flag | None = None
+    wave_feature: Word | None = None
     wave_key: Modifier | None = None
     modes: dict[Word, Mode] = {}
     matrix_builtin: Identifier | None = None

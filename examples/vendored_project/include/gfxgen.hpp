@@ -96,6 +96,17 @@ template <usize Size, usize N> struct words { word<Size> at[N]; };
 // A word as it lies in memory, where it may be part of an object of any type.
 template <usize Size> struct __attribute__((may_alias)) cell { word<Size> value; };
 
+// The CPU back end has its own, which take any alignment.
+#ifndef MYLIB_DETAIL_CPU
+template <usize Size> MYLIB_DETAIL_INLINE word<Size> load_ordinary(void* p) {
+    return static_cast<cell<Size>*>(p)->value;
+}
+
+template <usize Size> MYLIB_DETAIL_INLINE void store_ordinary(void* p, word<Size> value) {
+    static_cast<cell<Size>*>(p)->value = value;
+}
+#endif
+
 template <class T> struct plain_of { using type = T; };
 template <class T> struct plain_of<const T> { using type = T; };
 template <class T> struct plain_of<volatile T> { using type = T; };
@@ -145,6 +156,9 @@ struct atomic {
         add_f16 = 1 << 7, add_bf16 = 1 << 8, add_f16x2 = 1 << 9, add_bf16x2 = 1 << 10,
     };
 };
+
+// Turns a table of atomics into their set.
+#define MYLIB_DETAIL_IS(name, mnemonic) | atomic::name
 
 } // namespace mylib::detail
 

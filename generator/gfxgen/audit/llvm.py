@@ -11,18 +11,15 @@ _knows: dict[tuple[str, str], bool] = {}
 
 @cache
 def installed(name: str) -> list[str]:
-    return find_all(name)
-
-
-def tool(name: str) -> str:
-    if not installed(name):
+    """Every version, the newest first."""
+    found = find_all(name)
+    if not found:
         raise UserError(f"audit needs {name}, which was not found; install LLVM's tools, or set ROCM_PATH")
-    return installed(name)[0]
+    return found
 
 
 def tool_for(name: str, triple: str, processor: str, code_object: Path | None = None) -> str:
     """The newest one that knows the processor. LLVM drops old processors, as well as adding new ones."""
-    tool(name)
     idle = ["--disassemble", "--stop-address=1", str(code_object)] if code_object else []
     for path in installed(name):
         if (path, processor) not in _knows:

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from gfxgen.audit.llvm import installed, tool, tool_for
+from gfxgen.audit.llvm import installed, tool_for
 from gfxgen.errors import UserError
 from gfxgen.model import Assembly
 from gfxgen.output import copy_slice
@@ -21,11 +21,11 @@ _SECTION = re.compile(r"^ *\[ *\d+\] (\S+) +\S+ +[0-9a-f]{8,} ([0-9a-f]+) ([0-9a
 
 
 class CodeObject(NamedTuple):
-    """`progress` is how far through the file this one starts and ends, from 0 to 1."""
+    """`progress` is how far through the file this one ends, from 0 to 1."""
 
     path: Path
     processor: str
-    progress: tuple[float, float] = (0, 1)
+    progress: float = 1
 
 
 class Unpacker:
@@ -59,7 +59,7 @@ class Unpacker:
         return processor not in self.passed_over
 
     def _from_elf(self, path: Path) -> Iterator[CodeObject]:
-        result = run([tool("llvm-readelf"), "--file-header", "--section-headers", "--wide", str(path)])
+        result = run([installed("llvm-readelf")[0], "--file-header", "--section-headers", "--wide", str(path)])
         sections = {name: (int(at, 16), int(size, 16)) for name, at, size in _SECTION.findall(result.output)}
         if not result.ok or not sections:
             raise UserError(f"it is truncated or damaged: {result.complaint()}")
@@ -91,16 +91,14 @@ class Unpacker:
             if not listed.ok or not listed.output.strip():
                 raise UserError(f"an offload bundle in it is truncated or damaged: {listed.complaint()}")
             entries = sorted(entry for entry in listed.output.split() if re.search(self.processor, entry))
-            for index, entry in enumerate(entries):
+            for number, entry in enumerate(entries, 1):
                 processor = re.findall(self.processor, entry)[0]
                 if self._takes(processor):
                     result = _bundler(bundle, "--unbundle", f"--targets={entry}", f"--output={unpacked}")
                     if not result.ok:
                         raise UserError(f"its code for {processor} is truncated or damaged: {result.complaint()}")
-                    low, high = (
-                        (first - start + (last - first) * n / len(entries)) / (end - start) for n in (index, index + 1)
-                    )
-                    yield CodeObject(unpacked, processor, (low, high))
+                    done = first - start + (last - first) * number / len(entries)
+                    yield CodeObject(unpacked, processor, done / (end - start))
 
     def _from_text(self, path: Path) -> Iterator[CodeObject]:
         if path.stat().st_size > _MAX_TEXT_BYTES:
@@ -128,7 +126,7 @@ class Unpacker:
         command = [tool_for("llvm-mc", self.assembly.triple, processor), f"--triple={self.assembly.triple}", *lines]
         complaints = []
         # Text without a kernel descriptor does not say its wave size.
-        for wave in ([], ["+wavefrontsize64"]):
+        for wave in ([], [f"+{self.assembly.wave_feature}64"]):
             flags = [
                 f"--mcpu={processor}",
                 f"--mattr={','.join(attributes + wave)}",
@@ -145,7 +143,7 @@ class Unpacker:
 
 def _bundler(bundle: Path, *flags: str) -> Finished:
     """A new bundler refuses the host entry that old compilers wrote, and an old one cannot decompress."""
-    for path in installed("clang-offload-bundler") or [tool("clang-offload-bundler")]:
+    for path in installed("clang-offload-bundler"):
         try:
             result = run([path, "--type=o", f"--input={bundle}", *flags])
         except ToolError as error:

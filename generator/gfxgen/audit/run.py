@@ -56,7 +56,7 @@ class Audit:
                 try:
                     for code_object in unpacker.code_objects(file.absolute()):
                         self._audit(str(file), code_object)
-                        progress(int(1000 * (index + code_object.progress[1])), 1000 * len(files))
+                        progress(int(1000 * (index + code_object.progress)), 1000 * len(files))
                     if self.functions + len(self.unanalysed) == seen:
                         others = f" for {', '.join(self.wanted)}, only for {', '.join(sorted(unpacker.passed_over))}"
                         raise UserError(f"it has no AMD GPU device code{others * bool(unpacker.passed_over)}")
