@@ -9,15 +9,26 @@ cache:
   type: read_write
 
 access:
-  # A kernel without launch bounds may have as few as 64 vector registers, and the compiler keeps some. Given an
-  # asm statement that needs more, it fails or never finishes.
-  registers: 56
+  # Any function may be left with 64 vector registers, and the compiler keeps some. Given an asm statement that
+  # needs more, it fails or never finishes.
+  registers: 48
+
+syntax:
+  source: LLVM's AMDGPU assembler and builtins (15, 19, 22 and 23)
+  offset: offset
+  generic: {global_: flat_} # How a mnemonic begins for a global address, and for one that may be in LDS.
+  narrow_store: 8 # The store_data hazard is that of stores of more bytes than this.
+  address_bits: 48
+  longest_sleep: 127
+  read_group: 0x20 # The mask of sched_group_barrier for reads of vector memory.
 
 # A vocabulary: it tells verify, audit and derive what an instruction is, never which one to expect.
 assembly:
   source: LLVM's AMDGPU assembler (15, 19, 22 and 23), and its compiler's placing of waits
   processors: gfx*
   oldest: gfx803 # Of those that every compiler and wrapper knows.
+  portable: [amdgcnspirv] # Targets that need no spec, because the portable back end serves them.
+  detectors: {amdgpu-arch: "", rocm_agent_enumerator: ""} # What lists this machine's GPUs, with its flags.
   triple: amdgcn-amd-amdhsa
   nop: s_nop
   longest_nop: 16
@@ -32,6 +43,7 @@ assembly:
     cumode: {flag: -mcumode, macro: __AMDGCN_CUMODE__}
     tgsplit: {flag: -mtgsplit}
   matrix_builtin: __builtin_amdgcn_mfma_f32_32x32x4f16
+  dot_builtin: __builtin_amdgcn_udot4
   combined_wait: s_waitcnt
   # Each other wait instruction, as it is written before its count, and the counters that it waits on.
   # Two counters take a byte of the count each, the first one the upper.

@@ -5,6 +5,8 @@ description: RDNA 3 and 3.5
 aliases: [rdna3]
 processors: [gfx1100, gfx1101, gfx1102, gfx1103, gfx1150, gfx1151, gfx1152, gfx1153, gfx1154, gfx1170, gfx1171, gfx1172,
              gfx11-generic, gfx11-7-generic]
+products: {rx7900xtx: gfx1100, rx7900xt: gfx1100, w7900: gfx1100, w7800: gfx1100, rx7800xt: gfx1101,
+           rx7700xt: gfx1101, w7700: gfx1101, rx7600: gfx1102}
 
 wave: {dual_issue: true}
 
@@ -29,8 +31,30 @@ waits:
     lgkmcnt: {bits: 9:4}
     vmcnt: {bits: 15:10}
 
-descriptor: {word3: 0x31004000}
+descriptor: {word3: 0x31004000, copy_to_lds: []}
 
 atomics:
-  buffer: [add_i32, max_i32, max_u32, add_f32, max_f32]
-  pointer: {add_f32: global_atomic_add_f32, max_f32: global_atomic_max_f32, max_f64: null}
+  buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, max_f32]
+  pointer:
+    add_f32: global_atomic_add_f32
+    max_f32: global_atomic_max_f32
+    min_f32: global_atomic_min_f32
+    max_f64: null
+    min_f64: null
+
+sync:
+  clock: ["s_sendmsg_rtn_b64 {result}, sendmsg(MSG_RTN_GET_REALTIME)"]
+  # On gfx1100 to gfx1103 the trap instruction may do nothing, so the compiler follows it with a message that aborts
+  # the queue. Clang 22 crashes as it does that, or drops the instructions around it (llvm-project pull request 174774).
+  trap:
+    - s_trap 2
+    - s_waitcnt lgkmcnt(0) # A load into s0 may be in flight.
+    - s_sendmsg_rtn_b32 s0, sendmsg(MSG_RTN_GET_DOORBELL)
+    - s_mov_b32 ttmp2, m0
+    - s_waitcnt lgkmcnt(0)
+    - s_and_b32 s0, s0, 0x3ff
+    - s_or_b32 m0, s0, 0x400
+    - s_sendmsg sendmsg(MSG_INTERRUPT)
+    - s_mov_b32 m0, ttmp2
+    - s_sethalt 5
+    - s_branch -2

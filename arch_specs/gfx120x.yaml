@@ -4,6 +4,7 @@ inherits: gfx11
 description: RDNA 4
 aliases: [gfx12, rdna4]
 processors: [gfx1200, gfx1201, gfx12-generic]
+products: {rx9060xt: gfx1200, rx9070: gfx1201, rx9070xt: gfx1201, r9700: gfx1201}
 
 cache:
   source: published rocminfo output of gfx1201 cards
@@ -144,11 +145,23 @@ waits:
   writes_in_order: false
 
 atomics:
-  buffer: [add_i32, max_i32, max_u32, add_f32, max_f32, add_f16x2, add_bf16x2]
+  buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, max_f32, add_f16x2, add_bf16x2]
   pointer:
     max_f32: global_atomic_max_num_f32
+    min_f32: global_atomic_min_num_f32
     add_f16x2: global_atomic_pk_add_f16
     add_bf16x2: global_atomic_pk_add_bf16
+  returning: th:TH_ATOMIC_RETURN
 
-hazards:
-  before_system_store: [loadcnt, samplecnt, bvhcnt, kmcnt, storecnt]
+sync:
+  barrier: [s_barrier_signal -1, s_barrier_wait -1]
+  trap: []
+
+lds:
+  source: the builtins of clang 19, 22 and 23
+  transposed:
+    __builtin_amdgcn_global_load_tr_b64_v2i32: {space: global, element: 1, size: 8}
+    __builtin_amdgcn_global_load_tr_b128_v8i16: {space: global, element: 2, size: 16}
+    # In wave64.
+    __builtin_amdgcn_global_load_tr_b64_i32: {space: global, element: 1, size: 4}
+    __builtin_amdgcn_global_load_tr_b128_v4i16: {space: global, element: 2, size: 8}

@@ -17,8 +17,6 @@ policy:
   store: {group: ""}
   group_in_mode: null
 
-access: {registers_in_mode: null}
-
 waits:
   counters:
     samplecnt: null
@@ -36,11 +34,21 @@ descriptor:
   word3: 0
 
 atomics:
-  buffer: [add_i32, max_i32, max_u32, add_f32, max_f32, add_f16x2, add_bf16x2, add_f64, max_f64]
-  pointer: {add_f64: global_atomic_add_f64, max_f64: global_atomic_max_num_f64}
+  buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, max_f32, add_f16x2, add_bf16x2, add_f64, max_f64]
+  pointer: {add_f64: global_atomic_add_f64, max_f64: global_atomic_max_num_f64, min_f64: global_atomic_min_num_f64}
+
+lds:
+  copies:
+    1: __builtin_amdgcn_global_load_async_to_lds_b8
+    4: __builtin_amdgcn_global_load_async_to_lds_b32
+    8: __builtin_amdgcn_global_load_async_to_lds_b64
+    16: __builtin_amdgcn_global_load_async_to_lds_b128
+  copy_counter: asynccnt
+  transposed:
+    __builtin_amdgcn_ds_load_tr8_b64_v2i32: {space: lds, element: 1, size: 8}
+    __builtin_amdgcn_ds_load_tr16_b128_v8i16: {space: lds, element: 2, size: 16}
 
 hazards:
-  before_system_store: []
   # A failed address translation replays the accesses since this wait: it would store twice, or with changed registers.
   before_store: [xcnt]
   after_store: [xcnt]

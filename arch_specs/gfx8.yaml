@@ -47,14 +47,21 @@ descriptor:
 
 atomics:
   source: LLVM's assembler; PCIe carries only integer add, swap and compare-and-swap
-  buffer: [add_i32, max_i32, max_u32]
-  system: [add_i32]
+  buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64]
+  system: [add_i32, add_i64]
 
 hazards:
   source: the padding that clang 22 puts around its own accesses
   store_data: 1
   scalar_base: 5
   clause: 1
+
+sync:
+  source: the barriers, fences and steady counter of clang 22
+  barrier: [s_barrier]
+  clock: ["s_memrealtime {result}"]
+  # A group's waves share a cache, and their accesses reach it in order.
+  group_release_waits_only_in: []
 
 assembly:
   longest_nop: 8

@@ -4,6 +4,7 @@ inherits: gfx8
 description: GCN 5 (Vega)
 aliases: [vega]
 processors: [gfx900, gfx902, gfx904, gfx906, gfx909, gfx90c, gfx9-generic]
+products: {mi25: gfx900, mi50: gfx906, mi60: gfx906, radeonvii: gfx906}
 
 access:
   load: {1: global_load_ubyte, 2: global_load_ushort, 4: global_load_dword, 8: global_load_dwordx2, 16: global_load_dwordx4}

@@ -4,9 +4,10 @@ inherits: gfx9
 description: CDNA 1 (MI100)
 aliases: [cdna1]
 processors: [gfx908]
+products: {mi100: gfx908}
 
 atomics:
-  buffer: [add_i32, max_i32, max_u32, add_f32, add_f16x2]
+  buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, add_f16x2]
   pointer: {add_f32: global_atomic_add_f32, add_f16x2: global_atomic_pk_add_f16}
 
 hazards:

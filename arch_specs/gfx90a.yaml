@@ -4,6 +4,7 @@ inherits: gfx908
 description: CDNA 2 (MI200)
 aliases: [cdna2]
 processors: [gfx90a]
+products: {mi210: gfx90a, mi250: gfx90a, mi250x: gfx90a}
 
 cache: {line_size: 128}
 
@@ -13,13 +14,16 @@ policy:
   group_in_mode:
     tgsplit: {load: glc, store: ""}
 
-access: {registers: 96}
-
 atomics:
-  buffer: [add_i32, max_i32, max_u32, add_f32, add_f16x2, add_f64, max_f64]
-  pointer: {add_f64: global_atomic_add_f64, max_f64: global_atomic_max_f64}
+  buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, add_f16x2, add_f64, max_f64]
+  pointer: {add_f64: global_atomic_add_f64, max_f64: global_atomic_max_f64, min_f64: global_atomic_min_f64}
+  returning: glc
+
+sync:
+  group_release_waits_only_in: [tgsplit]
 
 hazards:
+  dot: {v_dot*: 3}
   matrix:
     v_accvgpr_read*: null
     v_mfma_?32_4x4*: 5

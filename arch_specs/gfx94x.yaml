@@ -4,6 +4,7 @@ inherits: gfx90a
 description: CDNA 3 (MI300)
 aliases: [gfx94, cdna3]
 processors: [gfx942, gfx9-4-generic]
+products: {mi300a: gfx942, mi300x: gfx942, mi325x: gfx942}
 
 cache:
   source: AMD's CDNA 3 architecture, as rocminfo reports it
@@ -44,6 +45,7 @@ coherence:
 
 atomics:
   pointer: {add_bf16x2: global_atomic_pk_add_bf16}
+  returning: sc0
 
 hazards:
   store_data: 2

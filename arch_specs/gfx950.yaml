@@ -4,12 +4,19 @@ inherits: gfx94x
 description: CDNA 4 (MI350)
 aliases: [gfx94, cdna4]
 processors: [gfx950]
+products: {mi350x: gfx950, mi355x: gfx950}
 
 descriptor:
-  copy_to_lds: [4, 16]
+  copy_to_lds: [4, 12, 16]
+
+lds:
+  source: the builtins of clang 22
+  transposed:
+    __builtin_amdgcn_ds_read_tr8_b64_v2i32: {space: lds, element: 1, size: 8}
+    __builtin_amdgcn_ds_read_tr16_b64_v4i16: {space: lds, element: 2, size: 8}
 
 atomics:
-  buffer: [add_i32, max_i32, max_u32, add_f32, add_f16x2, add_bf16x2, add_f64, max_f64]
+  buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, add_f16x2, add_bf16x2, add_f64, max_f64]
 
 hazards:
   matrix:

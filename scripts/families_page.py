@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from gfxgen.explain import spelled_policy
-from gfxgen.lower import waits
-from gfxgen.model import DIRECTIONS, HINTS, SCOPES, SIZES, Family
-from gfxgen.specs.load import load_catalog
+from gfxgen.backends import BACKENDS, load_catalog
+from gfxgen.spec.model import DIRECTIONS, HINTS, SCOPES, SIZES, Family
 
 
 def table(title: str, note: str, head: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
@@ -19,13 +17,8 @@ def code(text: str) -> str:
 
 def policy_row(family: Family, direction) -> list[str]:
     hints = (getattr(getattr(family.policy, direction), hint) for hint in HINTS[1:])
-    scopes = (spelled_policy(family, direction, scope, "regular")[1] for scope in SCOPES)
+    scopes = (BACKENDS[family.isa].spell(family, direction, scope, "regular").modifiers for scope in SCOPES)
     return [family.family, *map(code, scopes), *map(code, hints)]
-
-
-def counter(family: Family, name: str) -> str:
-    found = family.waits.counters[name]
-    return f"`{name}` bits {waits.layout(found)}" if found.bits else code(str(found.instruction).split()[0])
 
 
 def page() -> str:
@@ -49,7 +42,7 @@ def page() -> str:
         rows = (policy_row(family, direction) for family in families)
         sections.append(table(f"Policies of {direction}s", note, [*SCOPES, *HINTS[1:]], rows))
     roles = ("loads", "stores", "lds")
-    rows = ([f.family, *(counter(f, getattr(f.waits, role)) for role in roles)] for f in families)
+    rows = ([f.family, *(BACKENDS[f.isa].describe_wait(f, getattr(f.waits, role)) for role in roles)] for f in families)
     note = "A counter with bits is a field of the combined wait."
     sections.append(table("Waits", note, [f"`wait_{role}`" for role in roles], rows))
     for direction in DIRECTIONS:

@@ -12,6 +12,7 @@ KEYWORDS = frozenset(
     requires return short signed sizeof static static_assert static_cast struct switch template this thread_local throw
     true try typedef typeid typename union unsigned using virtual void volatile wchar_t while xor xor_eq""".split()  # noqa: SIM905
 )
+COLUMNS = 120
 NAMESPACE = r"[A-Za-z_][A-Za-z0-9_]{0,63}(::[A-Za-z_][A-Za-z0-9_]{0,63}){0,15}"
 
 
@@ -45,8 +46,3 @@ def wrap(items: list[str], separator: str, width: int) -> list[str]:
         else:
             lines.append(item)
     return lines
-
-
-def string_lines(lines: tuple[str, ...]) -> str:
-    """A string literal of validated assembly lines."""
-    return '"' + "".join(line + r"\n\t" for line in lines) + '"'

@@ -55,7 +55,11 @@ class LocatedError(UserError):
     def report(self) -> str:
         count = len(self.diagnostics)
         hidden = f" (the first {self.SHOWN} are shown)" if count > self.SHOWN else ""
-        return f"{self}\ngfxgen: {count} error{'s' * (count != 1)}{hidden}"
+        return f"{self}\ngfxgen: {counted(count, 'error')}{hidden}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def printable(text: str) -> str:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from gfxgen.backends import BACKENDS, coherence
+from gfxgen.backends.amdgcn import waits
 from gfxgen.errors import UserError, quoted, suggestion
-from gfxgen.lower import coherence, waits
-from gfxgen.lower.policy import Operand
-from gfxgen.model import DIRECTIONS, HINTS, SCOPES, Direction, Family
-from gfxgen.reading.types import Bits, parse_integer
+from gfxgen.spec.model import DIRECTIONS, HINTS, SCOPES, Family, Hint, Scope
+from gfxgen.spec.plain import as_plain
+from gfxgen.spec.values import parse_integer
 
+# One family's answer, as it goes into JSON.
 Row = dict[str, Any]
 
 
@@ -25,7 +27,7 @@ def _number(text: str, bits: int, what: str, names: Sequence[str] = ()) -> int:
     return value
 
 
-def _row(family: Family, **facts: Any) -> Row:
+def _row(family: Family, **facts: object) -> Row:
     return {"family": family.family, "processors": family.processors, **facts}
 
 
@@ -37,9 +39,10 @@ def explain_policy(families: Sequence[Family], text: str) -> list[Row]:
     if re.match(r"\s*[-+0-9]", text):
         value = _number(text, 8, "a cache operand")
         return [_value_row(family, value, "") for family in families]
-    scopes, hints = ([known for known in kind if known in words] for kind in (SCOPES, HINTS))
+    scopes = [scope for scope in SCOPES if scope in words]
+    hints = [hint for hint in HINTS if hint in words]
     if len(scopes) == 1 and len(words) == 1 + len(hints) <= 2:
-        return [_policy_row(family, scopes[0], (*hints, "regular")[0]) for family in families]
+        return [_policy_row(family, scopes[0], hints[0] if hints else "regular") for family in families]
     name = names.get(words[0].lower())
     if name is None or len(words) > 1:
         hint = (
@@ -53,31 +56,26 @@ def _value_row(family: Family, value: int | None, name: str) -> Row:
     row = _row(family, value=value, load=None, store=None, scope=None, hint=None, warning=None)
     if value is None:
         return row | {"warning": f"there is no {name} here"}
-    if family.isa != "amdgcn":
-        scope, warning = coherence.portable_reading(family.coherence, value, name)
-        return _policy_row(family, scope, "regular") | {"value": value, "warning": warning or None}
-    operand = Operand(family.policy)
-    reading = coherence.read(operand, value)
-    warning = coherence.warning(family.coherence, operand, name, value, reading.scope)
-    dropped = f"the hardware lacks bits {value & ~operand.mask:#x}, which are dropped" * bool(value & ~operand.mask)
-    spelled = {"load": reading.load.spelling, "store": reading.store.spelling}
-    return row | spelled | {"scope": reading.scope, "hint": reading.hint(), "warning": warning or dropped or None}
+    meaning = BACKENDS[family.isa].meaning(family, value, name)
+    if BACKENDS[family.isa].spell(family, "store", meaning.scope, "regular").operand is None:
+        row["store_value"] = None
+    told = {"load": meaning.load, "store": meaning.store, "scope": meaning.scope, "hint": meaning.hint}
+    return row | told | {"warning": meaning.warning or None}
 
 
-def spelled_policy(family: Family, direction: Direction, scope: Any, hint: Any) -> tuple[int | None, str]:
-    if family.isa != "amdgcn":
-        table = getattr(family.policy, direction)
-        return None, getattr(table, scope) + getattr(table, hint, "")
-    operand = Operand(family.policy)
-    value = operand.scope_bits(direction, scope) | operand.hint_bits(direction, hint)
-    return value, operand.spell(direction, value)
-
-
-def _policy_row(family: Family, scope: str, hint: str) -> Row:
-    (value, load), (store_value, store) = (spelled_policy(family, direction, scope, hint) for direction in DIRECTIONS)
-    kept = hint if getattr(family.policy.load, hint, "") or getattr(family.policy.store, hint, "") else "regular"
-    facts = {"value": value, "store_value": store_value, "load": load, "store": store, "scope": scope}
-    return _row(family, **facts, hint=kept.replace("_", "-"), warning=None)
+def _policy_row(family: Family, scope: Scope, hint: Hint) -> Row:
+    load, store = (BACKENDS[family.isa].spell(family, direction, scope, hint) for direction in DIRECTIONS)
+    kept = hint if family.policy.load.of(hint) or family.policy.store.of(hint) else "regular"
+    return _row(
+        family,
+        value=load.operand,
+        store_value=store.operand,
+        load=load.modifiers,
+        store=store.modifiers,
+        scope=scope,
+        hint=kept.replace("_", "-"),
+        warning=None,
+    )
 
 
 def explain_waitcnt(families: Sequence[Family], text: str) -> list[Row]:
@@ -89,7 +87,7 @@ def explain_waitcnt(families: Sequence[Family], text: str) -> list[Row]:
         letters = ["."] * 16
         for name in counts:
             for bits in counters[name].bits:
-                letters[bits.low : bits.high + 1] = name[0] * bits.width
+                letters[bits.low : bits.high + 1] = [name[0]] * bits.width
         rows.append(
             _row(
                 family,
@@ -105,21 +103,19 @@ def explain_waitcnt(families: Sequence[Family], text: str) -> list[Row]:
 
 def explain_descriptor(families: Sequence[Family], text: str) -> list[Row]:
     word = _number(text, 32, "a descriptor's word 3")
-    own = [(family, family.descriptor.word3 if family.descriptor else None) for family in families]
-    return [_row(family, right=word == word3, word3=word3) for family, word3 in own]
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, Bits):
-        return str(value)
-    if hasattr(value, "_asdict"):
-        value = value._asdict()
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items() if item not in (None, (), {})}
-    return [_plain(item) for item in value] if isinstance(value, tuple) else value
+    words = [family.descriptor.word3 if family.descriptor else None for family in families]
+    return [_row(family, right=word == word3, word3=word3) for family, word3 in zip(families, words, strict=True)]
 
 
 def explain_arch(families: Sequence[Family]) -> list[Row]:
-    """The vocabulary for reading assembly is left out: it says nothing about one GPU."""
-    hidden = ("format", "assembly", "backends")
-    return [{key: value for key, value in _plain(family).items() if key not in hidden} for family in families]
+    rows = []
+    for family in families:
+        # The vocabulary for reading assembly says nothing about one GPU, and nor does a section at its default.
+        unsaid = {"format", "assembly", "backends"}
+        unsaid |= {key for key in ("syntax", "sync", "lds") if getattr(family, key) == Family._field_defaults[key]}
+        facts = as_plain(
+            {key: value for key, value in family._asdict().items() if key not in unsaid}, with_defaults=True
+        )
+        assert isinstance(facts, dict)
+        rows.append(facts)
+    return rows

@@ -1,14 +1,16 @@
 """The options of `generate`: from flags, from a config file, or their defaults."""
 
+from os.path import expanduser
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
 from gfxgen.cpp import NAMESPACE
 from gfxgen.errors import Diagnostic, LocatedError, UserError
-from gfxgen.model import Format
-from gfxgen.reading.build import Builder, locate
-from gfxgen.reading.decode import Tree, decode_file
-from gfxgen.reading.types import Pattern, shape_of
+from gfxgen.spec.build import Builder, locate
+from gfxgen.spec.decode import Tree, decode_file
+from gfxgen.spec.model import Format
+from gfxgen.spec.shapes import shape_of
+from gfxgen.spec.values import Pattern
 
 CONFIG_NAMES = ("gfxgen.yaml", "gfxgen.yml")
 
@@ -31,6 +33,8 @@ class Config(NamedTuple):
     check: bool | None = None
     depfile: PathText | None = None
     list_outputs: bool | None = None
+    drop_in: Literal["ck"] | None = None
+    license_header: PathText | None = None
 
 
 class Options(NamedTuple):
@@ -46,6 +50,8 @@ class Options(NamedTuple):
     check: bool = False
     depfile: Path | None = None
     list_outputs: bool = False
+    drop_in: str | None = None
+    license_header: Path | None = None
     config: Path | None = None
     configured: Tree | None = None
 
@@ -59,17 +65,37 @@ class Options(NamedTuple):
 def resolve_options(config: Path | None = None, **flags: Any) -> Options:
     given = {name: value for name, value in flags.items() if value not in (None, ())}
     config = config or _default_config()
-    if config is None:
-        return Options(**given)
+    options = _with_config(config, given) if config else Options(**given)
+    return _for_drop_in(options, namespace_given="namespace" in given) if options.drop_in else options
+
+
+def _for_drop_in(options: Options, *, namespace_given: bool) -> Options:
+    """The project that it drops into settles these. The general buffer gets a namespace of its own inside that one's."""
+    configured = options.configured.value if options.configured else {}
+    contradictions = {
+        "namespace": (namespace_given or "namespace" in configured) and options.namespace != options.drop_in,
+        "header": bool(options.header),
+        "coherence_style": options.coherence_style != options.drop_in,
+        "single_header": options.single_header,
+        "wave_size": options.wave_size != "auto",
+    }
+    for key, contradicts in contradictions.items():
+        if contradicts:
+            flag = key.replace("_", "-")
+            raise options.blame(key, UserError(f"--{flag} contradicts --drop-in {options.drop_in}, which settles that"))
+    return options._replace(namespace=f"{options.drop_in}::gfxgen")
+
+
+def _with_config(config: Path, given: dict[str, Any]) -> Options:
     errors: list[Diagnostic] = []
     tree = decode_file(config, Config, errors)
     if tree is None or errors:
         raise LocatedError(errors)
     values = Builder().parts(tree, shape_of(Config), errors)
     del values["format"]
-    for key in values.keys() & {"output", "template_dir", "depfile"}:
-        values[key] = config.parent / values[key]
-    values["spec_dir"] = tuple(config.parent / folder for folder in values.get("spec_dir", ()))
+    for key in values.keys() & {"output", "template_dir", "depfile", "license_header"}:
+        values[key] = config.parent / expanduser(values[key])
+    values["spec_dir"] = tuple(config.parent / expanduser(folder) for folder in values.get("spec_dir", ()))
     used = Tree({key: value for key, value in tree.value.items() if key not in given}, tree.location)
     return Options(**(values | given), config=config, configured=used)
 

@@ -15,8 +15,13 @@
 #define MYLIB_DETAIL_TARGET_HPP
 
 // The test is on the processor, never on its generation: GPUs of one generation differ in their cache bits.
-// HIP's host pass defines __AMDGCN__ too, so that alone does not make a device build.
-#if !defined(__HIP_DEVICE_COMPILE__) && !defined(__CUDA_ARCH__) && (!defined(__AMDGCN__) || defined(__HIP__))
+// After an error the CPU's back end is taken, so that a hundred other errors do not bury that one.
+#if !defined(__HIP_DEVICE_COMPILE__) && !defined(__CUDA_ARCH__) && !defined(__SYCL_DEVICE_ONLY__) && \
+    (defined(__HIP__) || defined(__CUDA__) || \
+     !(defined(__AMDGPU__) || defined(__NVPTX__) || defined(__SPIR__) || defined(__SPIRV__)))
+#define MYLIB_DETAIL_CPU
+#elif defined(__NVPTX__) && !defined(__CUDA__) && !defined(__CUDACC__)
+#error "gfxgen: on NVIDIA GPUs these headers need CUDA. OpenMP offload is served on AMD GPUs only."
 #define MYLIB_DETAIL_CPU
 #elif defined(__gfx90a__)
 #define MYLIB_DETAIL_AMDGCN
@@ -27,12 +32,20 @@
 #elif defined(__gfx1100__)
 #define MYLIB_DETAIL_AMDGCN
 #define MYLIB_DETAIL_FOR_GFX11 // RDNA 3 and 3.5
-#else
-#error "gfxgen: these headers were not generated for this GPU. Add it to the command at the top of this file: gfxgen generate --arch gfx90a,gfx942,gfx1100,PROCESSOR. For one that gfxgen does not know, 'gfxgen derive PROCESSOR' writes a spec to put in --spec-dir."
+#elif (defined(__HIP__) && defined(__SPIRV__)) || (defined(MYLIB_PORTABLE) && defined(__AMDGCN__))
+#define MYLIB_DETAIL_PORTABLE
+#elif defined(__AMDGCN__) || defined(__CUDA_ARCH__)
+#error "gfxgen: these headers were not generated for this GPU. Add it to the command at the top of this file: \
+gfxgen generate --arch gfx90a,gfx942,gfx1100,PROCESSOR. \
+For an AMD GPU that gfxgen does not know, 'gfxgen derive PROCESSOR' writes a spec to put in --spec-dir. \
+Or define MYLIB_PORTABLE, and any AMD GPU is served by the compiler's own atomics."
 #ifdef __amdgcn_processor__
-static_assert(false, "run: gfxgen generate --arch gfx90a,gfx942,gfx1100," __amdgcn_processor__);
+static_assert(false, "the PROCESSOR to add is " __amdgcn_processor__);
 #endif
-#define MYLIB_DETAIL_CPU // So that a hundred other errors do not bury that one.
+#define MYLIB_DETAIL_CPU
+#else
+#error "gfxgen: this is a device build that the headers have no back end for. They serve HIP, CUDA and the CPU."
+#define MYLIB_DETAIL_CPU
 #endif
 
 #if defined(__HIP__) || defined(__CUDA__)
@@ -51,6 +64,26 @@ static_assert(false, "run: gfxgen generate --arch gfx90a,gfx942,gfx1100," __amdg
 // Always inlined, because a call waits for every access in flight.
 #define MYLIB_DETAIL_INLINE MYLIB_DETAIL_ANYWHERE __attribute__((always_inline)) inline
 
+// Some of -Weverything's warnings cannot apply here.
+//   unsafe-buffer-usage, lifetime-safety   Pointer arithmetic is what these headers are for.
+//   padded                                 The layout of a buffer follows from its user's types.
+//   missing-noreturn                       A trap in asm returns, as far as the compiler can tell.
+//   hip-deprecated-builtins                Older compilers have no other atomics with a scope.
+#if defined(__clang__) && !defined(__NVCC__)
+#define MYLIB_DETAIL_BEGIN \
+    _Pragma("clang diagnostic push") \
+    _Pragma("clang diagnostic ignored \"-Wunknown-warning-option\"") \
+    _Pragma("clang diagnostic ignored \"-Wunsafe-buffer-usage\"") \
+    _Pragma("clang diagnostic ignored \"-Wlifetime-safety-suggestions\"") \
+    _Pragma("clang diagnostic ignored \"-Wpadded\"") \
+    _Pragma("clang diagnostic ignored \"-Wmissing-noreturn\"") \
+    _Pragma("clang diagnostic ignored \"-Whip-deprecated-builtins\"")
+#define MYLIB_DETAIL_END _Pragma("clang diagnostic pop")
+#else
+#define MYLIB_DETAIL_BEGIN
+#define MYLIB_DETAIL_END
+#endif
+
 // An array indexed by a loop that is not unrolled would live in scratch memory.
 #ifdef MYLIB_DETAIL_CPU
 #define MYLIB_DETAIL_UNROLL
@@ -66,6 +99,7 @@ static_assert(false, "run: gfxgen generate --arch gfx90a,gfx942,gfx1100," __amdg
 #define MYLIB_DETAIL_TYPES_HPP
 
 
+MYLIB_DETAIL_BEGIN
 namespace mylib::detail {
 
 using u8 = unsigned char;
@@ -91,76 +125,88 @@ template <> struct word_of<8> { using type = u64; };
 // What one instruction moves.
 template <usize Size> using word = typename word_of<Size>::type;
 
-template <usize Size, usize N> struct words { word<Size> at[N]; };
+// An asm operand is never narrower than a register: a char or a short is refused, or given half of one.
+template <usize Size> using registers = word<(Size < 4 ? 4 : Size)>;
+
+template <usize Size, usize Count> struct words { word<Size> at[Count]; };
 
 // A word as it lies in memory, where it may be part of an object of any type.
 template <usize Size> struct __attribute__((may_alias)) cell { word<Size> value; };
 
-// The CPU back end has its own, which take any alignment.
-#ifndef MYLIB_DETAIL_CPU
-template <usize Size> MYLIB_DETAIL_INLINE word<Size> load_ordinary(void* p) {
-    return static_cast<cell<Size>*>(p)->value;
-}
+// For a static_assert that fails only where its template is used.
+template <auto...> inline constexpr bool never = false;
 
-template <usize Size> MYLIB_DETAIL_INLINE void store_ordinary(void* p, word<Size> value) {
-    static_cast<cell<Size>*>(p)->value = value;
-}
+template <class T> struct without_space { using type = T; };
+#if defined(__clang__) && !defined(__NVCC__)
+template <class T> struct without_space<__attribute__((address_space(1))) T> { using type = T; };
+template <class T> struct without_space<__attribute__((address_space(3))) T> { using type = T; };
+template <class T> struct without_space<__attribute__((address_space(4))) T> { using type = const T; };
+template <class T> struct without_space<__attribute__((address_space(5))) T> { using type = T; };
 #endif
 
-template <class T> struct plain_of { using type = T; };
-template <class T> struct plain_of<const T> { using type = T; };
-template <class T> struct plain_of<volatile T> { using type = T; };
-template <class T> struct plain_of<const volatile T> { using type = T; };
-template <class T> using plain = typename plain_of<T>::type;
+template <class T> struct without_qualifiers { using type = T; };
+template <class T> struct without_qualifiers<const T> { using type = T; };
+template <class T> struct without_qualifiers<volatile T> { using type = T; };
+template <class T> struct without_qualifiers<const volatile T> { using type = T; };
+template <class T> using plain = typename without_qualifiers<typename without_space<T>::type>::type;
 
-template <bool First, class A, class B> struct either_of { using type = A; };
-template <class A, class B> struct either_of<false, A, B> { using type = B; };
-template <bool First, class A, class B> using either = typename either_of<First, A, B>::type;
+template <bool First, class Yes, class No> struct either_of { using type = Yes; };
+template <class Yes, class No> struct either_of<false, Yes, No> { using type = No; };
+template <bool First, class Yes, class No> using either = typename either_of<First, Yes, No>::type;
 
-template <class A, class B> inline constexpr bool same = false;
-template <class A> inline constexpr bool same<A, A> = true;
+template <class T, class Other> inline constexpr bool same = false;
+template <class T> inline constexpr bool same<T, T> = true;
+template <class T, class... Any> inline constexpr bool one_of = (same<T, Any> || ...);
 
+template <class T> inline constexpr bool writable =
+    !same<typename without_space<T>::type, const typename without_space<T>::type>;
+
+// Only a C cast can take a pointer out of its address space, or put it in one.
+#if defined(__clang__) && !defined(__NVCC__)
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wold-style-cast"
+#pragma clang diagnostic ignored "-Wcast-qual"
+template <class T> MYLIB_DETAIL_INLINE void* address(T* p) { return (void*)p; }
+template <class Pointer> MYLIB_DETAIL_INLINE Pointer in_space(void* p) { return (Pointer)p; }
+#pragma clang diagnostic pop
+#else
 template <class T> MYLIB_DETAIL_INLINE void* address(T* p) {
     return const_cast<void*>(static_cast<const volatile void*>(p));
 }
+#endif
 
 MYLIB_DETAIL_INLINE void* advance(void* p, i64 bytes) { return static_cast<char*>(p) + bytes; }
 
-// Older HIP's float4 and its kin have an assignment written out, though they are only their bytes.
-template <class T> inline constexpr bool copyable = __is_trivially_copyable(T) || __is_trivially_constructible(T, const T&);
+// Whether a T is only its bytes. The vendors' vectors are, though their copying is written out, and so are the unions
+// that libraries put round them. C++ cannot tell those from any other such class that has nothing to destroy.
+#if defined(__clang__)
+template <class T> inline constexpr bool destroys_nothing = __is_trivially_destructible(T);
+#else
+template <class T> inline constexpr bool destroys_nothing = __has_trivial_destructor(T);
+#endif
+template <class T> inline constexpr bool copyable =
+    __is_trivially_copyable(T) || __is_trivially_constructible(T, const T&) ||
+    (destroys_nothing<T> && __is_standard_layout(T) && (__is_union(T) || __is_constructible(T)));
 
-// A bit cast that takes those too, and vectors such as CUDA's __half2 that have a copy constructor written out.
+template <class T> union uninitialised {
+    T value;
+    MYLIB_DETAIL_INLINE uninitialised() {}
+};
+
+// A bit cast that takes any copyable type.
 template <class To, class From> MYLIB_DETAIL_INLINE To recast(const From& from) {
+    static_assert(sizeof(To) == sizeof(From));
     if constexpr (__is_trivially_copyable(To) && __is_trivially_copyable(From)) {
         return __builtin_bit_cast(To, from);
     } else {
-        To to;
-        __builtin_memcpy(static_cast<void*>(&to), &from, sizeof to);
-        return to;
+        uninitialised<To> to;
+        __builtin_memcpy(static_cast<void*>(&to), __builtin_addressof(from), sizeof(To));
+        return to.value;
     }
 }
 
-MYLIB_DETAIL_INLINE void trap() {
-#if defined(__CUDA_ARCH__) && defined(__NVCC__)
-    __trap();
-#else
-    __builtin_trap();
-#endif
-}
-
-// The atomic operations that hardware may have, as bits of a set.
-struct atomic {
-    enum : unsigned {
-        add_i32 = 1 << 0, max_i32 = 1 << 1, max_u32 = 1 << 2,
-        add_f32 = 1 << 3, max_f32 = 1 << 4, add_f64 = 1 << 5, max_f64 = 1 << 6,
-        add_f16 = 1 << 7, add_bf16 = 1 << 8, add_f16x2 = 1 << 9, add_bf16x2 = 1 << 10,
-    };
-};
-
-// Turns a table of atomics into their set.
-#define MYLIB_DETAIL_IS(name, mnemonic) | atomic::name
-
 } // namespace mylib::detail
+MYLIB_DETAIL_END
 
 #endif
 
@@ -174,11 +220,17 @@ namespace mylib {
 
 enum class scope { wave, group, device, system };
 enum class temporal { regular, non_temporal, high_temporal };
+enum class order { relaxed, acquire, release, acq_rel, seq_cst };
 
 namespace detail {
 
-// The scope in bits 1:0 and the hint above it, on the host and on every device.
-enum class joined_policy : unsigned {};
+// The scope in bits 1:0 and the hint above it, on the host and on every device. Each value has a name, because
+// nvcc cannot launch a kernel whose template argument has none.
+enum class joined_policy : unsigned {
+    wave_regular, group_regular, device_regular, system_regular,
+    wave_non_temporal, group_non_temporal, device_non_temporal, system_non_temporal,
+    wave_high_temporal, group_high_temporal, device_high_temporal, system_high_temporal,
+};
 
 // The cache operand's bits: by scope (wave, group, device, system), then those that each hint adds (regular,
 // non_temporal, high_temporal). They are the bits of the compiler's relaxed atomics and nontemporal accesses.
@@ -234,9 +286,16 @@ template <scope Reach, temporal Hint, unsigned Load, unsigned Store> struct cach
 template <auto Policy> struct resolved {
     static_assert(same<plain<decltype(Policy)>, scope> || same<plain<decltype(Policy)>, joined_policy>,
                   "a policy is a scope, or a scope | a temporal");
-    static constexpr unsigned s = static_cast<unsigned>(Policy) & 3, t = static_cast<unsigned>(Policy) >> 2;
-    using type = cached_as<static_cast<scope>(s), static_cast<temporal>(operand_mask ? 0 : t),
-                           load_operand.scopes[s] | load_operand.hints[t], store_operand.scopes[s] | store_operand.hints[t]>;
+    static constexpr unsigned who = static_cast<unsigned>(Policy) & 3, hint = static_cast<unsigned>(Policy) >> 2;
+    // Where there is an operand, the hint is in its bits.
+    using type = cached_as<static_cast<scope>(who), static_cast<temporal>(operand_mask != 0 ? 0 : hint),
+                           load_operand.scopes[who] | load_operand.hints[hint],
+                           store_operand.scopes[who] | store_operand.hints[hint]>;
+};
+
+template <auto Scope> struct scope_alone {
+    static_assert(same<plain<decltype(Scope)>, scope>, "a fence or a read-modify-write takes a scope, with no hint");
+    static constexpr scope value = static_cast<scope>(static_cast<unsigned>(Scope) & 3);
 };
 
 template <auto Policy> using caching = typename resolved<Policy>::type;
@@ -257,13 +316,176 @@ template <auto Policy> MYLIB_DETAIL_INLINE constexpr int store_bits() { return d
 
 #endif
 
+// ---- detail_interface.hpp ----
+// What the public headers ask of a back end. Each back end defines all that is only declared here.
+//
+// Caching is a policy as cache_policy.hpp resolves it. Global says that an address is known to be in global memory.
+#ifndef MYLIB_DETAIL_INTERFACE_HPP
+#define MYLIB_DETAIL_INTERFACE_HPP
+
+
+MYLIB_DETAIL_BEGIN
+namespace mylib::detail {
+
+// The atomic operations that hardware may have, as bits of a set.
+struct atomic {
+    enum : unsigned {
+        add_i32 = 1u << 0,
+        max_i32 = 1u << 1,
+        max_u32 = 1u << 2,
+        add_f32 = 1u << 3,
+        max_f32 = 1u << 4,
+        add_f64 = 1u << 5,
+        max_f64 = 1u << 6,
+        add_f16 = 1u << 7,
+        add_bf16 = 1u << 8,
+        add_f16x2 = 1u << 9,
+        add_bf16x2 = 1u << 10,
+        add_i64 = 1u << 11,
+        max_i64 = 1u << 12,
+        max_u64 = 1u << 13,
+        min_i32 = 1u << 14,
+        min_u32 = 1u << 15,
+        min_i64 = 1u << 16,
+        min_u64 = 1u << 17,
+        min_f32 = 1u << 18,
+        min_f64 = 1u << 19,
+        and_i32 = 1u << 20,
+        and_i64 = 1u << 21,
+        or_i32 = 1u << 22,
+        or_i64 = 1u << 23,
+        xor_i32 = 1u << 24,
+        xor_i64 = 1u << 25,
+        exchange_i32 = 1u << 26,
+        exchange_i64 = 1u << 27,
+    };
+};
+
+inline constexpr unsigned exchanges = atomic::exchange_i32 | atomic::exchange_i64;
+
+enum class awaited { loads, stores, lds, lds_copies, all };
+
+// A count above its field saturates. Wrapping would spill into the next field, or wait on nothing.
+MYLIB_DETAIL_INLINE constexpr unsigned saturate(u64 count, unsigned largest) {
+    return count < largest ? static_cast<unsigned>(count) : largest;
+}
+
+MYLIB_DETAIL_INLINE constexpr bool acquires(order which) { return which != order::relaxed && which != order::release; }
+MYLIB_DETAIL_INLINE constexpr bool releases(order which) { return which != order::relaxed && which != order::acquire; }
+
+// The values of __ATOMIC_RELAXED and its kin.
+template <order Order> inline constexpr int builtin_order =
+    Order == order::relaxed   ? __ATOMIC_RELAXED
+    : Order == order::acquire ? __ATOMIC_ACQUIRE
+    : Order == order::release ? __ATOMIC_RELEASE
+    : Order == order::acq_rel ? __ATOMIC_ACQ_REL
+                              : __ATOMIC_SEQ_CST;
+
+// The same for a compare-and-swap that fails, which stores nothing.
+template <order Order> inline constexpr int builtin_failure_order =
+    Order == order::seq_cst ? __ATOMIC_SEQ_CST : acquires(Order) ? __ATOMIC_ACQUIRE : __ATOMIC_RELAXED;
+
+// The addresses of a batch, and those of a gather. The stride is in bytes.
+struct strided {
+    void* first;
+    i64 stride;
+    MYLIB_DETAIL_INLINE void* operator[](usize k) const { return advance(first, stride * static_cast<i64>(k)); }
+};
+
+template <usize Count> struct scattered {
+    void* at[Count];
+    MYLIB_DETAIL_INLINE void* operator[](usize k) const { return at[k]; }
+};
+
+// Accesses that the compiler may optimise. The CPU's take any alignment.
+template <usize Size> MYLIB_DETAIL_INLINE word<Size> load_ordinary(void* p) {
+#ifdef MYLIB_DETAIL_CPU
+    word<Size> value;
+    __builtin_memcpy(&value, p, Size);
+    return value;
+#else
+    return static_cast<cell<Size>*>(p)->value;
+#endif
+}
+
+template <usize Size> MYLIB_DETAIL_INLINE void store_ordinary(void* p, word<Size> value) {
+#ifdef MYLIB_DETAIL_CPU
+    __builtin_memcpy(p, &value, Size);
+#else
+    static_cast<cell<Size>*>(p)->value = value;
+#endif
+}
+
+// One relaxed access. Without Wait, a store may be left in flight where the compiler does not see it.
+template <class Caching, usize Size, bool Global> MYLIB_DETAIL_INLINE word<Size> load_word(void* p);
+template <class Caching, usize Size, bool Global, bool Wait = true>
+MYLIB_DETAIL_INLINE void store_word(void* p, word<Size> value);
+
+// One at system scope, in memory of any kind.
+template <usize Size> MYLIB_DETAIL_INLINE word<Size> load_anywhere(void* p);
+template <usize Size> MYLIB_DETAIL_INLINE void store_anywhere(void* p, word<Size> value);
+
+// One with an order. Caching is at least of group scope, and Scope is what was asked for.
+template <class Caching, scope Scope, usize Size> MYLIB_DETAIL_INLINE word<Size> load_acquiring(void* p);
+template <class Caching, scope Scope, usize Size> MYLIB_DETAIL_INLINE void store_releasing(void* p, word<Size> value);
+
+// Several, one after another. A back end whose accesses wait for themselves has a better way.
+template <class Caching, usize Size, usize Count, bool Global, class Addresses>
+MYLIB_DETAIL_INLINE void load_each(word<Size>* out, const Addresses& at) {
+    MYLIB_DETAIL_UNROLL
+    for (usize k = 0; k < Count; ++k) out[k] = load_word<Caching, Size, Global>(at[k]);
+}
+
+template <class Caching, usize Size, usize Count, bool Global, class Addresses>
+MYLIB_DETAIL_INLINE void store_each(const Addresses& at, const word<Size>* in) {
+    MYLIB_DETAIL_UNROLL
+    for (usize k = 0; k < Count; ++k) store_word<Caching, Size, Global>(at[k], in[k]);
+}
+
+#ifndef MYLIB_DETAIL_AMDGCN
+template <class Caching, usize Size, usize Count, bool Global, class Addresses>
+MYLIB_DETAIL_INLINE void load_words(word<Size>* out, const Addresses& at) {
+    load_each<Caching, Size, Count, Global>(out, at);
+}
+
+template <class Caching, usize Size, usize Count, bool Global, class Addresses>
+MYLIB_DETAIL_INLINE void store_words(const Addresses& at, const word<Size>* in) {
+    store_each<Caching, Size, Count, Global>(at, in);
+}
+#endif
+
+// The hardware's atomics, and whether it has them. A reduction gives nothing back, and a fetch the old value.
+template <scope Scope, bool Global> MYLIB_DETAIL_INLINE constexpr unsigned hardware_reductions();
+template <unsigned Operation, scope Scope, bool Global, usize Size>
+MYLIB_DETAIL_INLINE void hardware_reduce(void* p, word<Size> value);
+
+template <scope Scope> MYLIB_DETAIL_INLINE constexpr unsigned hardware_fetches();
+template <unsigned Operation, scope Scope, order Order, class T>
+MYLIB_DETAIL_INLINE word<sizeof(T)> hardware_fetch(void* p, word<sizeof(T)> value);
+
+template <scope Scope, order Order, bool Global, usize Size>
+MYLIB_DETAIL_INLINE bool compare_and_swap(void* p, word<Size>& expected, word<Size> desired);
+
+template <scope Scope, order Order> MYLIB_DETAIL_INLINE void thread_fence();
+template <awaited What, u64 Count> MYLIB_DETAIL_INLINE void wait();
+template <u64 Units> MYLIB_DETAIL_INLINE void pause_for();
+template <bool Used> MYLIB_DETAIL_INLINE u64 steady_ticks();
+
+// A back end also defines these, which are no templates: trap, first_lane and, on a GPU, lane_index,
+// meet_with_lds and meet_with_memory.
+
+} // namespace mylib::detail
+MYLIB_DETAIL_END
+
+#endif
+
 // ---- detail_cpu.hpp ----
 // The CPU back end: for builds without a GPU, and for the host side of those with one.
-#ifndef MYLIB_DETAIL_CPU_HPP
+#if defined(MYLIB_DETAIL_CPU) && !defined(MYLIB_DETAIL_CPU_HPP)
 #define MYLIB_DETAIL_CPU_HPP
 
+#include <time.h>
 
-#ifdef MYLIB_DETAIL_CPU
 
 #if defined(__SANITIZE_THREAD__)
 #define MYLIB_DETAIL_TSAN
@@ -273,15 +495,20 @@ template <auto Policy> MYLIB_DETAIL_INLINE constexpr int store_bits() { return d
 #endif
 #endif
 
+MYLIB_DETAIL_BEGIN
 namespace mylib::detail {
 
 #ifdef MYLIB_DETAIL_TSAN
 // ThreadSanitizer does not follow fences. It does follow an atomic that every fence goes through.
 inline unsigned fence_word;
-template <int Order> MYLIB_DETAIL_INLINE void cpu_fence() { __atomic_fetch_add(&fence_word, 0u, Order); }
+template <scope Scope, order Order> MYLIB_DETAIL_INLINE void thread_fence() {
+    __atomic_fetch_add(&fence_word, 0u, builtin_order<Order>);
+}
 #define MYLIB_DETAIL_UNWATCHED MYLIB_DETAIL_ANYWHERE __attribute__((noinline, no_sanitize("thread"))) inline
 #else
-template <int Order> MYLIB_DETAIL_INLINE void cpu_fence() { __atomic_thread_fence(Order); }
+template <scope Scope, order Order> MYLIB_DETAIL_INLINE void thread_fence() {
+    __atomic_thread_fence(builtin_order<Order>);
+}
 #define MYLIB_DETAIL_UNWATCHED MYLIB_DETAIL_INLINE
 #endif
 
@@ -301,138 +528,3078 @@ MYLIB_DETAIL_INLINE void store_line(void* p, u128 value) {
 }
 #endif
 
-template <usize Size> MYLIB_DETAIL_INLINE word<Size> load_ordinary(void* p) {
-    word<Size> value;
-    __builtin_memcpy(&value, p, Size);
-    return value;
-}
+#undef MYLIB_DETAIL_TSAN
+#undef MYLIB_DETAIL_UNWATCHED
 
-template <usize Size> MYLIB_DETAIL_INLINE void store_ordinary(void* p, word<Size> value) {
-    __builtin_memcpy(p, &value, Size);
-}
-
-template <class Caching, usize Size> MYLIB_DETAIL_INLINE word<Size> load_word(void* p) {
-    if constexpr (Caching::reach == scope::wave) return load_ordinary<Size>(p);
-    else if constexpr (Size == 16) return load_line(p);
+template <usize Size> MYLIB_DETAIL_INLINE word<Size> load_anywhere(void* p) {
+    if constexpr (Size == 16) return load_line(p);
     else return __atomic_load_n(static_cast<volatile word<Size>*>(p), __ATOMIC_RELAXED);
 }
 
-template <class Caching, usize Size, bool Wait = true> MYLIB_DETAIL_INLINE void store_word(void* p, word<Size> value) {
-    if constexpr (Caching::reach == scope::wave) store_ordinary<Size>(p, value);
-    else if constexpr (Size == 16) store_line(p, value);
+template <usize Size> MYLIB_DETAIL_INLINE void store_anywhere(void* p, word<Size> value) {
+    if constexpr (Size == 16) store_line(p, value);
     else __atomic_store_n(static_cast<volatile word<Size>*>(p), value, __ATOMIC_RELAXED);
 }
 
-template <class Caching, usize Size> MYLIB_DETAIL_INLINE word<Size> load_anywhere(void* p) {
-    return load_word<Caching, Size>(p);
+template <class Caching, usize Size, bool Global> MYLIB_DETAIL_INLINE word<Size> load_word(void* p) {
+    if constexpr (Caching::reach == scope::wave) return load_ordinary<Size>(p);
+    else return load_anywhere<Size>(p);
 }
 
-template <class Caching, usize Size> MYLIB_DETAIL_INLINE void store_anywhere(void* p, word<Size> value) {
-    store_word<Caching, Size>(p, value);
+template <class Caching, usize Size, bool Global, bool Wait>
+MYLIB_DETAIL_INLINE void store_word(void* p, word<Size> value) {
+    if constexpr (Caching::reach == scope::wave) store_ordinary<Size>(p, value);
+    else store_anywhere<Size>(p, value);
 }
 
-template <unsigned Operation, scope Scope, bool Global> inline constexpr bool has_atomic = Operation == atomic::add_i32;
+template <class Caching, scope Scope, usize Size> MYLIB_DETAIL_INLINE word<Size> load_acquiring(void* p) {
+    if constexpr (Size == 16) {
+        const u128 value = load_line(p);
+        thread_fence<Scope, order::acquire>();
+        return value;
+    } else {
+        return __atomic_load_n(static_cast<word<Size>*>(p), __ATOMIC_ACQUIRE);
+    }
+}
+
+template <class Caching, scope Scope, usize Size> MYLIB_DETAIL_INLINE void store_releasing(void* p, word<Size> value) {
+    if constexpr (Size == 16) {
+        thread_fence<Scope, order::release>();
+        store_line(p, value);
+    } else {
+        __atomic_store_n(static_cast<word<Size>*>(p), value, __ATOMIC_RELEASE);
+    }
+}
+
+template <scope Scope> MYLIB_DETAIL_INLINE constexpr unsigned hardware_fetches() {
+    return atomic::add_i32 | atomic::add_i64 | exchanges;
+}
+
+template <unsigned Operation, scope Scope, order Order, class T>
+MYLIB_DETAIL_INLINE word<sizeof(T)> hardware_fetch(void* p, word<sizeof(T)> value) {
+    word<sizeof(T)>* const place = static_cast<word<sizeof(T)>*>(p);
+    if constexpr ((Operation & exchanges) != 0) return __atomic_exchange_n(place, value, builtin_order<Order>);
+    else return __atomic_fetch_add(place, value, builtin_order<Order>);
+}
+
+template <scope Scope, bool Global> MYLIB_DETAIL_INLINE constexpr unsigned hardware_reductions() {
+    return hardware_fetches<Scope>();
+}
 
 template <unsigned Operation, scope Scope, bool Global, usize Size>
-MYLIB_DETAIL_INLINE void hardware_atomic(void* p, word<Size> value) {
-    __atomic_fetch_add(static_cast<word<Size>*>(p), value, __ATOMIC_RELAXED);
+MYLIB_DETAIL_INLINE void hardware_reduce(void* p, word<Size> value) {
+    hardware_fetch<Operation, Scope, order::relaxed, word<Size>>(p, value);
 }
 
-template <scope Scope, bool Global, usize Size>
+template <scope Scope, order Order, bool Global, usize Size>
 MYLIB_DETAIL_INLINE bool compare_and_swap(void* p, word<Size>& expected, word<Size> desired) {
-    return __atomic_compare_exchange_n(static_cast<word<Size>*>(p), &expected, desired, false, __ATOMIC_RELAXED,
-                                       __ATOMIC_RELAXED);
+    return __atomic_compare_exchange_n(static_cast<word<Size>*>(p), &expected, desired, false, builtin_order<Order>,
+                                       builtin_failure_order<Order>);
+}
+
+template <awaited What, u64 Count> MYLIB_DETAIL_INLINE void wait() {
+    if constexpr (What == awaited::loads) thread_fence<scope::system, order::acquire>();
+    else if constexpr (What == awaited::stores) thread_fence<scope::system, order::release>();
+    else if constexpr (What == awaited::all) thread_fence<scope::system, order::seq_cst>();
+    else thread_fence<scope::system, order::acq_rel>();
+}
+
+template <u64 Units> MYLIB_DETAIL_INLINE void pause_for() {
+    for (u64 unit = 0; unit != Units; ++unit) {
+#ifdef __x86_64__
+        __builtin_ia32_pause();
+#else
+        asm volatile("");
+#endif
+    }
+}
+
+template <bool Used> MYLIB_DETAIL_INLINE u64 steady_ticks() {
+    timespec now;
+#ifdef CLOCK_MONOTONIC
+    clock_gettime(CLOCK_MONOTONIC, &now);
+#else
+    timespec_get(&now, TIME_UTC);
+#endif
+    return static_cast<u64>(now.tv_sec) * 1000000000 + static_cast<u64>(now.tv_nsec);
+}
+
+MYLIB_DETAIL_INLINE u32 first_lane(u32 value) { return value; }
+MYLIB_DETAIL_INLINE void trap() { __builtin_trap(); }
+
+} // namespace mylib::detail
+MYLIB_DETAIL_END
+
+#endif
+
+// ---- detail_builtins.hpp ----
+// Clang's own atomics, fences and wave operations for AMD GPUs. With them it places waits and padding itself.
+#if (defined(MYLIB_DETAIL_AMDGCN) || defined(MYLIB_DETAIL_PORTABLE)) && !defined(MYLIB_DETAIL_BUILTINS_HPP)
+#define MYLIB_DETAIL_BUILTINS_HPP
+
+
+MYLIB_DETAIL_BEGIN
+namespace mylib::detail {
+
+template <class T> using global = __attribute__((address_space(1))) T*;
+template <class T> using in_lds = __attribute__((address_space(3))) T*;
+template <class T> MYLIB_DETAIL_INLINE global<T> as_global(void* p) { return in_space<global<T>>(p); }
+template <class T> MYLIB_DETAIL_INLINE in_lds<T> as_lds(void* p) { return in_space<in_lds<T>>(p); }
+
+template <class T, bool Global> MYLIB_DETAIL_INLINE auto pointer_to(void* p) {
+    if constexpr (Global) return as_global<T>(p);
+    else return static_cast<T*>(p);
+}
+
+// The values of __HIP_MEMORY_SCOPE_WAVEFRONT to _SYSTEM, which only HIP builds define.
+template <scope Scope> inline constexpr int builtin_scope = 2 + static_cast<int>(Scope);
+
+// Sixteen bytes with a scope. The compiler takes these for ordinary accesses, and without the empty asm it would
+// hoist one out of a polling loop, or merge two.
+typedef u32 builtin_line __attribute__((ext_vector_type(4)));
+#if __has_builtin(__builtin_amdgcn_av_load_b128)
+template <bool Global> inline constexpr bool has_scoped_lines = true;
+template <scope Scope> inline constexpr int line_scope =
+    Scope == scope::group    ? __MEMORY_SCOPE_WRKGRP
+    : Scope == scope::device ? __MEMORY_SCOPE_DEVICE
+                             : __MEMORY_SCOPE_SYSTEM;
+
+template <scope Scope, bool Global> MYLIB_DETAIL_INLINE u128 load_line(void* p) {
+    asm volatile("" : : : "memory");
+    return __builtin_amdgcn_av_load_b128(pointer_to<builtin_line, Global>(p), line_scope<Scope>);
+}
+
+template <scope Scope, bool Global> MYLIB_DETAIL_INLINE void store_line(void* p, u128 value) {
+    asm volatile("" : : : "memory");
+    __builtin_amdgcn_av_store_b128(pointer_to<builtin_line, Global>(p), value, line_scope<Scope>);
+}
+#elif __has_builtin(__builtin_amdgcn_global_load_b128)
+// ROCm's spelling. It takes only a global address, and only a literal for the scope.
+template <bool Global> inline constexpr bool has_scoped_lines = Global;
+
+template <scope Scope, bool Global> MYLIB_DETAIL_INLINE u128 load_line(void* p) {
+    asm volatile("" : : : "memory");
+    if constexpr (Scope == scope::group) return __builtin_amdgcn_global_load_b128(as_global<u128>(p), "workgroup");
+    else if constexpr (Scope == scope::device) return __builtin_amdgcn_global_load_b128(as_global<u128>(p), "agent");
+    else return __builtin_amdgcn_global_load_b128(as_global<u128>(p), "");
+}
+
+template <scope Scope, bool Global> MYLIB_DETAIL_INLINE void store_line(void* p, u128 value) {
+    asm volatile("" : : : "memory");
+    if constexpr (Scope == scope::group) __builtin_amdgcn_global_store_b128(as_global<u128>(p), value, "workgroup");
+    else if constexpr (Scope == scope::device) __builtin_amdgcn_global_store_b128(as_global<u128>(p), value, "agent");
+    else __builtin_amdgcn_global_store_b128(as_global<u128>(p), value, "");
+}
+#else
+template <bool Global> inline constexpr bool has_scoped_lines = false;
+template <scope Scope, bool Global> MYLIB_DETAIL_ANYWHERE u128 load_line(void* p);
+template <scope Scope, bool Global> MYLIB_DETAIL_ANYWHERE void store_line(void* p, u128 value);
+#endif
+
+// Volatile, so that the compiler keeps each one. It does not infer the address space of a volatile access.
+template <scope Scope, usize Size, bool Global> MYLIB_DETAIL_INLINE word<Size> load_scoped(void* p) {
+    if constexpr (Size == 16) return load_line<Scope, Global>(p);
+    else return __hip_atomic_load(pointer_to<volatile word<Size>, Global>(p), __ATOMIC_RELAXED, builtin_scope<Scope>);
+}
+
+template <scope Scope, usize Size, bool Global> MYLIB_DETAIL_INLINE void store_scoped(void* p, word<Size> value) {
+    if constexpr (Size == 16) store_line<Scope, Global>(p, value);
+    else __hip_atomic_store(pointer_to<volatile word<Size>, Global>(p), value, __ATOMIC_RELAXED, builtin_scope<Scope>);
+}
+
+// The builtin takes only a literal for the scope.
+template <scope Scope, order Order> MYLIB_DETAIL_INLINE void compilers_fence() {
+    if constexpr (Scope == scope::wave) __builtin_amdgcn_fence(builtin_order<Order>, "wavefront");
+    else if constexpr (Scope == scope::group) __builtin_amdgcn_fence(builtin_order<Order>, "workgroup");
+    else if constexpr (Scope == scope::device) __builtin_amdgcn_fence(builtin_order<Order>, "agent");
+    else __builtin_amdgcn_fence(builtin_order<Order>, "");
+}
+
+MYLIB_DETAIL_INLINE void compilers_barrier() {
+    compilers_fence<scope::group, order::release>();
+    __builtin_amdgcn_s_barrier();
+    compilers_fence<scope::group, order::acquire>();
+}
+
+inline constexpr unsigned sums = atomic::add_i32 | atomic::add_i64 | atomic::add_f32 | atomic::add_f64;
+inline constexpr unsigned minima =
+    atomic::min_i32 | atomic::min_u32 | atomic::min_i64 | atomic::min_u64 | atomic::min_f32 | atomic::min_f64;
+inline constexpr unsigned maxima =
+    atomic::max_i32 | atomic::max_u32 | atomic::max_i64 | atomic::max_u64 | atomic::max_f32 | atomic::max_f64;
+inline constexpr unsigned float_atomics =
+    atomic::add_f32 | atomic::add_f64 | atomic::min_f32 | atomic::min_f64 | atomic::max_f32 | atomic::max_f64;
+inline constexpr unsigned integer_atomics = ((sums | minima | maxima) & ~float_atomics) | exchanges |
+    atomic::and_i32 | atomic::and_i64 | atomic::or_i32 | atomic::or_i64 | atomic::xor_i32 | atomic::xor_i64;
+
+template <unsigned Operation, scope Scope, order Order, class Pointer, class T>
+MYLIB_DETAIL_INLINE T compilers_fetch(Pointer p, T value) {
+    constexpr int how = builtin_order<Order>, reach = builtin_scope<Scope>;
+    if constexpr ((Operation & sums) != 0) return __hip_atomic_fetch_add(p, value, how, reach);
+    else if constexpr ((Operation & minima) != 0) return __hip_atomic_fetch_min(p, value, how, reach);
+    else if constexpr ((Operation & maxima) != 0) return __hip_atomic_fetch_max(p, value, how, reach);
+    else if constexpr ((Operation & exchanges) != 0) return __hip_atomic_exchange(p, value, how, reach);
+    else if constexpr (Operation == atomic::and_i32 || Operation == atomic::and_i64)
+        return __hip_atomic_fetch_and(p, value, how, reach);
+    else if constexpr (Operation == atomic::or_i32 || Operation == atomic::or_i64)
+        return __hip_atomic_fetch_or(p, value, how, reach);
+    else return __hip_atomic_fetch_xor(p, value, how, reach);
+}
+
+template <unsigned Operation, scope Scope, bool Global, usize Size>
+MYLIB_DETAIL_INLINE void compilers_integer_reduce(void* p, word<Size> value) {
+    using type = either<Operation == atomic::max_i32, int, either<Operation == atomic::max_i64, i64, word<Size>>>;
+    compilers_fetch<Operation, Scope, order::relaxed>(pointer_to<type, Global>(p), static_cast<type>(value));
+}
+
+template <scope Scope, order Order, bool Global, usize Size>
+MYLIB_DETAIL_INLINE bool compilers_swap(void* p, word<Size>& expected, word<Size> desired) {
+    return __hip_atomic_compare_exchange_strong(pointer_to<word<Size>, Global>(p), &expected, desired,
+                                                builtin_order<Order>, builtin_failure_order<Order>,
+                                                builtin_scope<Scope>);
+}
+
+// The builtin takes only a constant of at most Longest.
+template <u64 Units, unsigned Longest> MYLIB_DETAIL_INLINE void sleep_for() {
+    for (u64 left = Units; left >= Longest; left -= Longest) __builtin_amdgcn_s_sleep(Longest);
+    if constexpr (Units % Longest != 0) __builtin_amdgcn_s_sleep(Units % Longest);
+}
+
+MYLIB_DETAIL_INLINE u32 first_lane(u32 value) {
+    return static_cast<u32>(__builtin_amdgcn_readfirstlane(static_cast<int>(value)));
+}
+
+MYLIB_DETAIL_INLINE u32 lane_index() { return __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0u)); }
+
+} // namespace mylib::detail
+MYLIB_DETAIL_END
+
+#endif
+
+// ---- detail_portable.hpp ----
+// The portable back end: the compiler's own atomics and fences alone, for SPIR-V and for AMD GPUs that were not
+// generated. Hints are dropped, and no scope is weakened.
+#if defined(MYLIB_DETAIL_PORTABLE) && !defined(MYLIB_DETAIL_PORTABLE_HPP)
+#define MYLIB_DETAIL_PORTABLE_HPP
+
+
+MYLIB_DETAIL_BEGIN
+namespace mylib::detail {
+
+template <usize Size> MYLIB_DETAIL_INLINE void require_atomic() {
+    static_assert(Size <= 8, "the portable back end has no 16-byte access with a scope: use two of 8 bytes, or "
+                             "generate the headers for this GPU");
+}
+
+template <class Caching, usize Size, bool Global> MYLIB_DETAIL_INLINE word<Size> load_word(void* p) {
+    if constexpr (Caching::reach != scope::wave) require_atomic<Size>();
+    if constexpr (Caching::reach == scope::wave || Size > 8) return load_ordinary<Size>(p);
+    else return load_scoped<Caching::reach, Size, false>(p);
+}
+
+template <class Caching, usize Size, bool Global, bool Wait>
+MYLIB_DETAIL_INLINE void store_word(void* p, word<Size> value) {
+    if constexpr (Caching::reach != scope::wave) require_atomic<Size>();
+    if constexpr (Caching::reach == scope::wave || Size > 8) store_ordinary<Size>(p, value);
+    else store_scoped<Caching::reach, Size, false>(p, value);
+}
+
+template <usize Size> MYLIB_DETAIL_INLINE word<Size> load_anywhere(void* p) {
+    return load_word<caching<scope::system>, Size, false>(p);
+}
+
+template <usize Size> MYLIB_DETAIL_INLINE void store_anywhere(void* p, word<Size> value) {
+    store_word<caching<scope::system>, Size, false>(p, value);
+}
+
+template <class Caching, scope Scope, usize Size> MYLIB_DETAIL_INLINE word<Size> load_acquiring(void* p) {
+    require_atomic<Size>();
+    if constexpr (Size > 8) return {};
+    else return __hip_atomic_load(static_cast<word<Size>*>(p), __ATOMIC_ACQUIRE, builtin_scope<Scope>);
+}
+
+template <class Caching, scope Scope, usize Size> MYLIB_DETAIL_INLINE void store_releasing(void* p, word<Size> value) {
+    require_atomic<Size>();
+    if constexpr (Size <= 8)
+        __hip_atomic_store(static_cast<word<Size>*>(p), value, __ATOMIC_RELEASE, builtin_scope<Scope>);
+}
+
+// Nothing is known of the bus, so at system scope only what every bus carries is left to the compiler.
+template <scope Scope> MYLIB_DETAIL_INLINE constexpr unsigned hardware_fetches() {
+    return Scope == scope::system ? atomic::add_i32 | atomic::add_i64 | exchanges : integer_atomics;
+}
+
+template <unsigned Operation, scope Scope, order Order, class T>
+MYLIB_DETAIL_INLINE word<sizeof(T)> hardware_fetch(void* p, word<sizeof(T)> value) {
+    return recast<word<sizeof(T)>>(compilers_fetch<Operation, Scope, Order>(static_cast<T*>(p), recast<T>(value)));
+}
+
+template <scope Scope, bool Global> MYLIB_DETAIL_INLINE constexpr unsigned hardware_reductions() {
+    return hardware_fetches<Scope>();
+}
+
+template <unsigned Operation, scope Scope, bool Global, usize Size>
+MYLIB_DETAIL_INLINE void hardware_reduce(void* p, word<Size> value) {
+    compilers_integer_reduce<Operation, Scope, false, Size>(p, value);
+}
+
+template <scope Scope, order Order, bool Global, usize Size>
+MYLIB_DETAIL_INLINE bool compare_and_swap(void* p, word<Size>& expected, word<Size> desired) {
+    return compilers_swap<Scope, Order, false, Size>(p, expected, desired);
+}
+
+template <scope Scope, order Order> MYLIB_DETAIL_INLINE void thread_fence() { compilers_fence<Scope, Order>(); }
+
+// No counter is known. What a wait adds is order, which a fence gives.
+template <awaited What, u64 Count> MYLIB_DETAIL_INLINE void wait() {
+    compilers_fence<What == awaited::lds || What == awaited::lds_copies ? scope::group : scope::system,
+        order::acq_rel>();
+}
+
+template <u64 Units> MYLIB_DETAIL_INLINE void pause_for() { sleep_for<Units, 1>(); }
+
+MYLIB_DETAIL_INLINE void trap() { __builtin_trap(); }
+MYLIB_DETAIL_INLINE void meet_with_lds() { compilers_barrier(); }
+MYLIB_DETAIL_INLINE void meet_with_memory() { compilers_barrier(); }
+
+template <bool Used> MYLIB_DETAIL_INLINE u64 steady_ticks() {
+#if __has_builtin(__builtin_readsteadycounter) && !defined(__SPIRV__)
+    return __builtin_readsteadycounter();
+#else
+    static_assert(never<Used>, "the portable back end has no wall clock with this compiler or for SPIR-V");
+    return 0;
+#endif
 }
 
 } // namespace mylib::detail
+MYLIB_DETAIL_END
 
 #endif
+
+// ---- detail_for_gfx90a.hpp ----
+// gfx90a: CDNA 2 (MI200). Its instructions, and all that must stand around them.
+//
+// Where a builtin gives the exact instruction it is used. The compiler cannot see into asm, so each statement guards
+// its own hazards and holds its own wait: in a second statement the wait would come after the compiler had felt free
+// to use the register.
+#if defined(MYLIB_DETAIL_FOR_GFX90A) && !defined(MYLIB_DETAIL_FOR_GFX90A_HPP)
+#define MYLIB_DETAIL_FOR_GFX90A_HPP
+
+
+// Padding for whatever came before an asm: an open clause, or a result that is not there yet.
+#ifdef MYLIB_NO_MATRIX
+#define MYLIB_DETAIL_GUARD "s_nop 2\n\t"
+#else
+#define MYLIB_DETAIL_GUARD "s_nop 15\n\ts_nop 2\n\t"
+#endif
+
+MYLIB_DETAIL_BEGIN
+namespace mylib::detail {
+
+// Which of the compiler's own accesses has a cache operand's bits, and what it gives at each size.
+enum class route { ordinary, nontemporal, group, device, system, assembly };
+
+MYLIB_DETAIL_INLINE constexpr route load_route(scope reach, unsigned bits) {
+    if (reach == scope::wave && bits == 0)
+        // global_load_ubyte %0, %1, off
+        // global_load_ushort %0, %1, off
+        // global_load_dword %0, %1, off
+        // global_load_dwordx2 %0, %1, off
+        // global_load_dwordx4 %0, %1, off
+        return route::ordinary;
+    if (reach == scope::wave && bits == 3)
+        // global_load_ubyte %0, %1, off glc slc
+        // global_load_ushort %0, %1, off glc slc
+        // global_load_dword %0, %1, off glc slc
+        // global_load_dwordx2 %0, %1, off glc slc
+        // global_load_dwordx4 %0, %1, off glc slc
+        return route::nontemporal;
+    if (reach == scope::group && bits == 0)
+        // global_load_ubyte %0, %1, off
+        // global_load_ushort %0, %1, off
+        // global_load_dword %0, %1, off
+        // global_load_dwordx2 %0, %1, off
+        // global_load_dwordx4 %0, %1, off
+        return route::group;
+    if (reach == scope::group && bits == 1)
+        // global_load_ubyte %0, %1, off glc
+        // global_load_ushort %0, %1, off glc
+        // global_load_dword %0, %1, off glc
+        // global_load_dwordx2 %0, %1, off glc
+        // global_load_dwordx4 %0, %1, off glc
+        return route::system;
+    if (reach >= scope::device && bits == 1)
+        // global_load_ubyte %0, %1, off glc
+        // global_load_ushort %0, %1, off glc
+        // global_load_dword %0, %1, off glc
+        // global_load_dwordx2 %0, %1, off glc
+        // global_load_dwordx4 %0, %1, off glc
+        return route::system;
+    return route::assembly;
+}
+
+MYLIB_DETAIL_INLINE constexpr route store_route(scope reach, unsigned bits) {
+    if (reach == scope::wave && bits == 0)
+        // global_store_byte %0, %1, off
+        // global_store_short %0, %1, off
+        // global_store_dword %0, %1, off
+        // global_store_dwordx2 %0, %1, off
+        // global_store_dwordx4 %0, %1, off
+        return route::ordinary;
+    if (reach == scope::wave && bits == 3)
+        // global_store_byte %0, %1, off glc slc
+        // global_store_short %0, %1, off glc slc
+        // global_store_dword %0, %1, off glc slc
+        // global_store_dwordx2 %0, %1, off glc slc
+        // global_store_dwordx4 %0, %1, off glc slc
+        return route::nontemporal;
+    if (reach == scope::group && bits == 0)
+        // global_store_byte %0, %1, off
+        // global_store_short %0, %1, off
+        // global_store_dword %0, %1, off
+        // global_store_dwordx2 %0, %1, off
+        // global_store_dwordx4 %0, %1, off
+        return route::system;
+    if (reach >= scope::device && bits == 0)
+        // global_store_byte %0, %1, off
+        // global_store_short %0, %1, off
+        // global_store_dword %0, %1, off
+        // global_store_dwordx2 %0, %1, off
+        // global_store_dwordx4 %0, %1, off
+        return route::system;
+    return route::assembly;
+}
+
+// The rest are asm. An address that is not Global may be in LDS.
+template <usize Size, unsigned Bits, bool Global> MYLIB_DETAIL_INLINE void asm_load(registers<Size>& data, void* p) {
+    if constexpr (Size == 1 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ubyte %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ushort %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dword %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx2 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx4 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx4 %0, %1, off glc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ubyte %0, %1, off slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ushort %0, %1, off slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dword %0, %1, off slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx2 %0, %1, off slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx4 %0, %1, off slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ubyte %0, %1, off glc slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ushort %0, %1, off glc slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dword %0, %1, off glc slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx2 %0, %1, off glc slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx4 %0, %1, off glc slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 16 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ubyte %0, %1, off scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 16 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ushort %0, %1, off scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 16 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dword %0, %1, off scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 16 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx2 %0, %1, off scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 16 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx4 %0, %1, off scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 17 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ubyte %0, %1, off glc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 17 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ushort %0, %1, off glc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 17 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dword %0, %1, off glc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 17 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx2 %0, %1, off glc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 17 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx4 %0, %1, off glc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ubyte %0, %1, off slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ushort %0, %1, off slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dword %0, %1, off slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx2 %0, %1, off slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx4 %0, %1, off slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ubyte %0, %1, off glc slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ushort %0, %1, off glc slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dword %0, %1, off glc slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx2 %0, %1, off glc slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx4 %0, %1, off glc slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 0 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_dwordx4 %0, %1\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 1 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_dwordx4 %0, %1 glc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_ubyte %0, %1 glc slc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_ushort %0, %1 glc slc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_dword %0, %1 glc slc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_dwordx2 %0, %1 glc slc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_dwordx4 %0, %1 glc slc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else static_assert(never<Size>, "this GPU has no such load");
+}
+
+// Without its wait the compiler would see no store pending, and delete the wait of a later fence.
+template <usize Size, unsigned Bits, bool Global> MYLIB_DETAIL_INLINE void asm_store(void* p, registers<Size> data) {
+    if constexpr (Size == 16 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off\n\t" "s_nop 0\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off glc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off glc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off glc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off glc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off glc\n\t" "s_nop 0\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off slc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off slc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off slc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off slc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off slc\n\t" "s_nop 0\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off glc slc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off glc slc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off glc slc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off glc slc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off glc slc\n\t" "s_nop 0\n\t"
+                     "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 16 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off scc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 16 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off scc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 16 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off scc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 16 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off scc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 16 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off scc\n\t" "s_nop 0\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 17 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off glc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 17 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off glc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 17 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off glc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 17 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off glc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 17 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off glc scc\n\t" "s_nop 0\n\t"
+                     "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off slc scc\n\t" "s_nop 0\n\t"
+                     "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off glc slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off glc slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off glc slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off glc slc scc\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off glc slc scc\n\t" "s_nop 0\n\t"
+                     "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 0 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_dwordx4 %0, %1\n\t" "s_nop 0\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_byte %0, %1 glc slc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_short %0, %1 glc slc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_dword %0, %1 glc slc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_dwordx2 %0, %1 glc slc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_dwordx4 %0, %1 glc slc\n\t" "s_nop 0\n\t"
+                     "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else static_assert(never<Size>, "this GPU has no such store");
+}
+
+template <usize Size, unsigned Bits, bool Global>
+MYLIB_DETAIL_INLINE void asm_store_no_wait(void* p, registers<Size> data) {
+    if constexpr (Size == 16 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off\n\t" "s_nop 0\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off glc slc\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off glc slc\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off glc slc\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off glc slc\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off glc slc\n\t" "s_nop 0\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else static_assert(never<Size>, "this GPU has no such store");
+}
+
+// A batch is one asm statement, whose text must be a literal. One for each count, size and policy would come to
+// megabytes, so detail_amdgcn_batch.hpp has one for each count, and here the assembler chooses: the operand `bits`
+// picks the modifiers, and `size` and `global` pick the mnemonic. `each` then calls .Lone for each access.
+#define MYLIB_DETAIL_LOAD_BATCH(each) \
+    MYLIB_DETAIL_GUARD ".macro .Leach mnemonic, base, modifiers\n\t" \
+    ".macro .Lone first, second, constant\n\t" \
+    "\\mnemonic \\first, \\second\\base offset:\\constant \\modifiers\n\t" \
+    ".endm\n\t" each ".purgem .Lone\n\t.endm\n\t" \
+    ".macro .Lsized modifiers\n\t" \
+    ".if %c[size] == 1 && %c[global] == 1\n\t" ".Leach global_load_ubyte, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 2 && %c[global] == 1\n\t" ".Leach global_load_ushort, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 4 && %c[global] == 1\n\t" ".Leach global_load_dword, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 8 && %c[global] == 1\n\t" ".Leach global_load_dwordx2, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 16 && %c[global] == 1\n\t" ".Leach global_load_dwordx4, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 1 && %c[global] == 0\n\t" ".Leach flat_load_ubyte, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 2 && %c[global] == 0\n\t" ".Leach flat_load_ushort, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 4 && %c[global] == 0\n\t" ".Leach flat_load_dword, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 8 && %c[global] == 0\n\t" ".Leach flat_load_dwordx2, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 16 && %c[global] == 0\n\t" ".Leach flat_load_dwordx4, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" ".endm\n\t" \
+    ".if %c[bits] == 0\n\t" ".Lsized \"\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 1\n\t" ".Lsized \"glc\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 3\n\t" ".Lsized \"glc slc\"\n\t" ".endif\n\t" \
+    ".purgem .Lsized\n\t.purgem .Leach"
+
+MYLIB_DETAIL_INLINE constexpr bool batches_loads(unsigned bits) { return bits == 0 || bits == 1 || bits == 3; }
+
+#define MYLIB_DETAIL_STORE_BATCH(each) \
+    MYLIB_DETAIL_GUARD ".macro .Leach mnemonic, base, modifiers\n\t" \
+    ".macro .Lone first, second, constant\n\t" \
+    "\\mnemonic \\first, \\second\\base offset:\\constant \\modifiers\n\t" \
+    ".endm\n\t" each ".purgem .Lone\n\t.endm\n\t" \
+    ".macro .Lsized modifiers\n\t" \
+    ".if %c[size] == 1 && %c[global] == 1\n\t" ".Leach global_store_byte, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 2 && %c[global] == 1\n\t" ".Leach global_store_short, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 4 && %c[global] == 1\n\t" ".Leach global_store_dword, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 8 && %c[global] == 1\n\t" ".Leach global_store_dwordx2, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 16 && %c[global] == 1\n\t" ".Leach global_store_dwordx4, \", off\", \"\\modifiers\"\n\t" \
+    "s_nop 0\n\t" "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 1 && %c[global] == 0\n\t" ".Leach flat_store_byte, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 2 && %c[global] == 0\n\t" ".Leach flat_store_short, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 4 && %c[global] == 0\n\t" ".Leach flat_store_dword, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 8 && %c[global] == 0\n\t" ".Leach flat_store_dwordx2, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 16 && %c[global] == 0\n\t" ".Leach flat_store_dwordx4, \"\", \"\\modifiers\"\n\t" "s_nop 0\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" ".endm\n\t" \
+    ".if %c[bits] == 0\n\t" ".Lsized \"\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 3\n\t" ".Lsized \"glc slc\"\n\t" ".endif\n\t" \
+    ".purgem .Lsized\n\t.purgem .Leach"
+
+MYLIB_DETAIL_INLINE constexpr bool batches_stores(unsigned bits) { return bits == 0 || bits == 3; }
+
+// The width of an instruction's signed offset, and the vector registers that a batch can count on.
+inline constexpr unsigned offset_bits = 13;
+inline constexpr usize assured_registers = 48;
+
+// The atomics that the hardware has. At system scope only system_atomics hold, because the bus carries no others.
+inline constexpr unsigned buffer_atomics = atomic::add_i32 | atomic::max_i32 | atomic::max_u32 | atomic::add_i64 |
+    atomic::max_i64 | atomic::max_u64 | atomic::add_f32 | atomic::add_f16x2 | atomic::add_f64 | atomic::max_f64;
+inline constexpr unsigned system_atomics = atomic::add_i32 | atomic::add_i64;
+inline constexpr unsigned pointer_atomics = atomic::add_f16x2 | atomic::add_f32 | atomic::add_f64 | atomic::max_f64
+    | atomic::min_f64;
+inline constexpr unsigned returning_atomics = pointer_atomics;
+inline constexpr unsigned device_atomic_bits = 0, system_atomic_bits = 0;
+
+template <unsigned Operation, scope Scope, class Word>
+MYLIB_DETAIL_INLINE void asm_reduce([[maybe_unused]] void* p, [[maybe_unused]] Word value) {
+    if constexpr (Operation == atomic::add_f32 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_add_f32 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(value) : "memory");
+    else if constexpr (Operation == atomic::add_f64 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_add_f64 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(value) : "memory");
+    else if constexpr (Operation == atomic::add_f16x2 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_pk_add_f16 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(value) : "memory");
+    else if constexpr (Operation == atomic::max_f64 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_max_f64 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(value) : "memory");
+    else static_assert(never<Operation>, "this GPU has no such atomic");
+}
+
+template <unsigned Operation, scope Scope, class Word>
+MYLIB_DETAIL_INLINE void asm_fetch([[maybe_unused]] Word& old, [[maybe_unused]] void* p, [[maybe_unused]] Word value) {
+    if constexpr (Operation == atomic::add_f32 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_add_f32 %0, %1, %2, off glc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(old) : "v"(p), "v"(value) : "memory");
+    else if constexpr (Operation == atomic::add_f64 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_add_f64 %0, %1, %2, off glc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(old) : "v"(p), "v"(value) : "memory");
+    else if constexpr (Operation == atomic::min_f64 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_min_f64 %0, %1, %2, off glc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(old) : "v"(p), "v"(value) : "memory");
+    else if constexpr (Operation == atomic::max_f64 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_max_f64 %0, %1, %2, off glc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(old) : "v"(p), "v"(value) : "memory");
+    else static_assert(never<Operation>, "this GPU has no such atomic");
+}
+
+template <awaited What, u64 Count> MYLIB_DETAIL_INLINE void wait() {
+    if constexpr (What == awaited::loads)
+        asm volatile("s_waitcnt vmcnt(%c0)" : : "n"(saturate(Count, 63)) : "memory");
+    else if constexpr (What == awaited::stores)
+        asm volatile("s_waitcnt vmcnt(%c0)" : : "n"(saturate(Count, 63)) : "memory");
+    else if constexpr (What == awaited::lds)
+        asm volatile("s_waitcnt lgkmcnt(%c0)" : : "n"(saturate(Count, 15)) : "memory");
+    else if constexpr (What == awaited::lds_copies)
+        asm volatile("s_waitcnt vmcnt(%c0)\n\t" "s_waitcnt lgkmcnt(0)" : : "n"(saturate(Count, 63)) : "memory");
+    else if constexpr (What == awaited::all)
+        asm volatile("s_waitcnt expcnt(0) lgkmcnt(0) vmcnt(0)" : : : "memory");
+    else static_assert(never<What>, "this GPU has no such wait");
+}
+
+// Puts a count in the combined wait: its low `width` bits at bit `low`, and any more at bit `high`.
+MYLIB_DETAIL_INLINE constexpr unsigned field(u64 count, unsigned low, unsigned width, unsigned high = 0, unsigned
+    more = 0) {
+    const unsigned kept = saturate(count, (1u << (width + more)) - 1);
+    return (kept & ((1u << width) - 1)) << low | (kept >> width) << high;
+}
+
+#define MYLIB_DETAIL_COMBINED_WAIT
+MYLIB_DETAIL_INLINE constexpr unsigned combine(u64 count1, u64 count2, u64 count3) {
+    unsigned immediate = 0;
+    immediate |= field(count1, 0, 4, 14, 2); // vmcnt: bits 3:0 and 15:14
+    immediate |= field(count2, 4, 3); // expcnt: bits 6:4
+    immediate |= field(count3, 8, 4); // lgkmcnt: bits 11:8
+    return immediate;
+}
+
+// Whether one wave of a group can miss another's stores, unless those are waited for.
+#if (defined(MYLIB_TGSPLIT))
+inline constexpr bool group_release_waits = true;
+#else
+inline constexpr bool group_release_waits = false;
+#endif
+
+MYLIB_DETAIL_INLINE void meet_with_lds() {
+    asm volatile("s_waitcnt lgkmcnt(0)\n\t" "s_barrier" : : : "memory");
+}
+
+MYLIB_DETAIL_INLINE void trap() {
+    __builtin_trap();
+}
+
+template <bool Used> MYLIB_DETAIL_INLINE u64 steady_ticks() {
+#if __has_builtin(__builtin_readsteadycounter)
+    return __builtin_readsteadycounter();
+#else
+    u64 ticks = 0;
+    asm volatile("s_memrealtime %0\n\t" "s_waitcnt lgkmcnt(0)" : "=s"(ticks) : : "memory");
+    return ticks;
+#endif
+}
+
+template <u64 Units> MYLIB_DETAIL_INLINE void pause_for() { sleep_for<Units, 127>(); }
+
+// A raw buffer's descriptor: the address from bit 0, the size in bytes from size_low, and a constant word 3.
+#define MYLIB_DETAIL_DESCRIPTOR
+inline constexpr unsigned descriptor_base_width = 48, descriptor_size_low = 64;
+inline constexpr u32 descriptor_word3 = 0x00020000;
+
+// The bytes per lane that a buffer load can put straight into LDS.
+MYLIB_DETAIL_INLINE constexpr bool descriptor_copies(usize bytes) { return bytes == 4; }
+
+// Where the compiler pairs vector instructions, the scheduling group of reads.
+inline constexpr int read_group = 0;
+
+} // namespace mylib::detail
+MYLIB_DETAIL_END
+
+#endif
+
+// ---- detail_for_gfx94x.hpp ----
+// gfx94x: CDNA 3 (MI300). Its instructions, and all that must stand around them.
+//
+// Where a builtin gives the exact instruction it is used. The compiler cannot see into asm, so each statement guards
+// its own hazards and holds its own wait: in a second statement the wait would come after the compiler had felt free
+// to use the register.
+#if defined(MYLIB_DETAIL_FOR_GFX94X) && !defined(MYLIB_DETAIL_FOR_GFX94X_HPP)
+#define MYLIB_DETAIL_FOR_GFX94X_HPP
+
+
+// Padding for whatever came before an asm: an open clause, or a result that is not there yet.
+#ifdef MYLIB_NO_MATRIX
+#define MYLIB_DETAIL_GUARD "s_nop 2\n\t"
+#else
+#define MYLIB_DETAIL_GUARD "s_nop 15\n\ts_nop 2\n\t"
+#endif
+
+MYLIB_DETAIL_BEGIN
+namespace mylib::detail {
+
+// Which of the compiler's own accesses has a cache operand's bits, and what it gives at each size.
+enum class route { ordinary, nontemporal, group, device, system, assembly };
+
+MYLIB_DETAIL_INLINE constexpr route load_route(scope reach, unsigned bits) {
+    if (reach == scope::wave && bits == 0)
+        // global_load_ubyte %0, %1, off
+        // global_load_ushort %0, %1, off
+        // global_load_dword %0, %1, off
+        // global_load_dwordx2 %0, %1, off
+        // global_load_dwordx4 %0, %1, off
+        return route::ordinary;
+    if (reach == scope::wave && bits == 2)
+        // global_load_ubyte %0, %1, off nt
+        // global_load_ushort %0, %1, off nt
+        // global_load_dword %0, %1, off nt
+        // global_load_dwordx2 %0, %1, off nt
+        // global_load_dwordx4 %0, %1, off nt
+        return route::nontemporal;
+    if (reach == scope::group && bits == 1)
+        // global_load_ubyte %0, %1, off sc0
+        // global_load_ushort %0, %1, off sc0
+        // global_load_dword %0, %1, off sc0
+        // global_load_dwordx2 %0, %1, off sc0
+        // global_load_dwordx4 %0, %1, off sc0
+        return route::group;
+    if (reach >= scope::device && bits == 16)
+        // global_load_ubyte %0, %1, off sc1
+        // global_load_ushort %0, %1, off sc1
+        // global_load_dword %0, %1, off sc1
+        // global_load_dwordx2 %0, %1, off sc1
+        // global_load_dwordx4 %0, %1, off sc1
+        return route::device;
+    if (reach >= scope::device && bits == 17)
+        // global_load_ubyte %0, %1, off sc0 sc1
+        // global_load_ushort %0, %1, off sc0 sc1
+        // global_load_dword %0, %1, off sc0 sc1
+        // global_load_dwordx2 %0, %1, off sc0 sc1
+        // global_load_dwordx4 %0, %1, off sc0 sc1
+        return route::system;
+    return route::assembly;
+}
+
+MYLIB_DETAIL_INLINE constexpr route store_route(scope reach, unsigned bits) {
+    if (reach == scope::wave && bits == 0)
+        // global_store_byte %0, %1, off
+        // global_store_short %0, %1, off
+        // global_store_dword %0, %1, off
+        // global_store_dwordx2 %0, %1, off
+        // global_store_dwordx4 %0, %1, off
+        return route::ordinary;
+    if (reach == scope::wave && bits == 2)
+        // global_store_byte %0, %1, off nt
+        // global_store_short %0, %1, off nt
+        // global_store_dword %0, %1, off nt
+        // global_store_dwordx2 %0, %1, off nt
+        // global_store_dwordx4 %0, %1, off nt
+        return route::nontemporal;
+    if (reach == scope::group && bits == 1)
+        // global_store_byte %0, %1, off sc0
+        // global_store_short %0, %1, off sc0
+        // global_store_dword %0, %1, off sc0
+        // global_store_dwordx2 %0, %1, off sc0
+        // global_store_dwordx4 %0, %1, off sc0
+        return route::group;
+    if (reach >= scope::device && bits == 16)
+        // global_store_byte %0, %1, off sc1
+        // global_store_short %0, %1, off sc1
+        // global_store_dword %0, %1, off sc1
+        // global_store_dwordx2 %0, %1, off sc1
+        // global_store_dwordx4 %0, %1, off sc1
+        return route::device;
+    if (reach >= scope::device && bits == 17)
+        // global_store_byte %0, %1, off sc0 sc1
+        // global_store_short %0, %1, off sc0 sc1
+        // global_store_dword %0, %1, off sc0 sc1
+        // global_store_dwordx2 %0, %1, off sc0 sc1
+        // global_store_dwordx4 %0, %1, off sc0 sc1
+        return route::system;
+    return route::assembly;
+}
+
+// The rest are asm. An address that is not Global may be in LDS.
+template <usize Size, unsigned Bits, bool Global> MYLIB_DETAIL_INLINE void asm_load(registers<Size>& data, void* p) {
+    if constexpr (Size == 1 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ubyte %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ushort %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dword %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx2 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx4 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ubyte %0, %1, off sc0\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ushort %0, %1, off sc0\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dword %0, %1, off sc0\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx2 %0, %1, off sc0\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx4 %0, %1, off sc0\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ubyte %0, %1, off nt\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ushort %0, %1, off nt\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dword %0, %1, off nt\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx2 %0, %1, off nt\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx4 %0, %1, off nt\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ubyte %0, %1, off sc0 nt\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ushort %0, %1, off sc0 nt\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dword %0, %1, off sc0 nt\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx2 %0, %1, off sc0 nt\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx4 %0, %1, off sc0 nt\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 16 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx4 %0, %1, off sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 17 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx4 %0, %1, off sc0 sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ubyte %0, %1, off nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ushort %0, %1, off nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dword %0, %1, off nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx2 %0, %1, off nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx4 %0, %1, off nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ubyte %0, %1, off sc0 nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_ushort %0, %1, off sc0 nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dword %0, %1, off sc0 nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx2 %0, %1, off sc0 nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_dwordx4 %0, %1, off sc0 nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 1 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_dwordx4 %0, %1 sc0\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_ubyte %0, %1 sc0 nt\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_ushort %0, %1 sc0 nt\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_dword %0, %1 sc0 nt\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_dwordx2 %0, %1 sc0 nt\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_dwordx4 %0, %1 sc0 nt\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else static_assert(never<Size>, "this GPU has no such load");
+}
+
+// Without its wait the compiler would see no store pending, and delete the wait of a later fence.
+template <usize Size, unsigned Bits, bool Global> MYLIB_DETAIL_INLINE void asm_store(void* p, registers<Size> data) {
+    if constexpr (Size == 1 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off\n\t" "s_nop 1\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off sc0\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off sc0\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off sc0\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off sc0\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off sc0\n\t" "s_nop 1\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off nt\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off nt\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off nt\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off nt\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off nt\n\t" "s_nop 1\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off sc0 nt\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off sc0 nt\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off sc0 nt\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off sc0 nt\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off sc0 nt\n\t" "s_nop 1\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 16 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off sc1\n\t" "s_nop 1\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 17 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off sc0 sc1\n\t" "s_nop 1\n\t"
+                     "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off nt sc1\n\t" "s_nop 1\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off sc0 nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off sc0 nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off sc0 nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off sc0 nt sc1\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off sc0 nt sc1\n\t" "s_nop 1\n\t"
+                     "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 1 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_dwordx4 %0, %1 sc0\n\t" "s_nop 1\n\t"
+                     "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_byte %0, %1 sc0 nt\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_short %0, %1 sc0 nt\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_dword %0, %1 sc0 nt\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_dwordx2 %0, %1 sc0 nt\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 3 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_dwordx4 %0, %1 sc0 nt\n\t" "s_nop 1\n\t"
+                     "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : : "v"(p), "v"(data) : "memory");
+    else static_assert(never<Size>, "this GPU has no such store");
+}
+
+template <usize Size, unsigned Bits, bool Global>
+MYLIB_DETAIL_INLINE void asm_store_no_wait(void* p, registers<Size> data) {
+    if constexpr (Size == 16 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off sc0\n\t" "s_nop 1\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off sc0 nt\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off sc0 nt\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off sc0 nt\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off sc0 nt\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off sc0 nt\n\t" "s_nop 1\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 16 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off sc1\n\t" "s_nop 1\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 17 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off sc0 sc1\n\t" "s_nop 1\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off nt sc1\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off nt sc1\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off nt sc1\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off nt sc1\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 18 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off nt sc1\n\t" "s_nop 1\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_byte %0, %1, off sc0 nt sc1\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_short %0, %1, off sc0 nt sc1\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dword %0, %1, off sc0 nt sc1\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx2 %0, %1, off sc0 nt sc1\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 19 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_dwordx4 %0, %1, off sc0 nt sc1\n\t" "s_nop 1\n\t" "s_nop 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else static_assert(never<Size>, "this GPU has no such store");
+}
+
+// A batch is one asm statement, whose text must be a literal. One for each count, size and policy would come to
+// megabytes, so detail_amdgcn_batch.hpp has one for each count, and here the assembler chooses: the operand `bits`
+// picks the modifiers, and `size` and `global` pick the mnemonic. `each` then calls .Lone for each access.
+#define MYLIB_DETAIL_LOAD_BATCH(each) \
+    MYLIB_DETAIL_GUARD ".macro .Leach mnemonic, base, modifiers\n\t" \
+    ".macro .Lone first, second, constant\n\t" \
+    "\\mnemonic \\first, \\second\\base offset:\\constant \\modifiers\n\t" \
+    ".endm\n\t" each ".purgem .Lone\n\t.endm\n\t" \
+    ".macro .Lsized modifiers\n\t" \
+    ".if %c[size] == 1 && %c[global] == 1\n\t" ".Leach global_load_ubyte, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 2 && %c[global] == 1\n\t" ".Leach global_load_ushort, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 4 && %c[global] == 1\n\t" ".Leach global_load_dword, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 8 && %c[global] == 1\n\t" ".Leach global_load_dwordx2, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 16 && %c[global] == 1\n\t" ".Leach global_load_dwordx4, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 1 && %c[global] == 0\n\t" ".Leach flat_load_ubyte, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 2 && %c[global] == 0\n\t" ".Leach flat_load_ushort, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 4 && %c[global] == 0\n\t" ".Leach flat_load_dword, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 8 && %c[global] == 0\n\t" ".Leach flat_load_dwordx2, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 16 && %c[global] == 0\n\t" ".Leach flat_load_dwordx4, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" ".endm\n\t" \
+    ".if %c[bits] == 0\n\t" ".Lsized \"\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 1\n\t" ".Lsized \"sc0\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 2\n\t" ".Lsized \"nt\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 3\n\t" ".Lsized \"sc0 nt\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 16\n\t" ".Lsized \"sc1\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 17\n\t" ".Lsized \"sc0 sc1\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 18\n\t" ".Lsized \"nt sc1\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 19\n\t" ".Lsized \"sc0 nt sc1\"\n\t" ".endif\n\t" \
+    ".purgem .Lsized\n\t.purgem .Leach"
+
+MYLIB_DETAIL_INLINE constexpr bool batches_loads(unsigned bits) { return bits == 0 || bits == 1 || bits == 2 || bits
+    == 3 || bits == 16 || bits == 17 || bits == 18 || bits == 19; }
+
+#define MYLIB_DETAIL_STORE_BATCH(each) \
+    MYLIB_DETAIL_GUARD ".macro .Leach mnemonic, base, modifiers\n\t" \
+    ".macro .Lone first, second, constant\n\t" \
+    "\\mnemonic \\first, \\second\\base offset:\\constant \\modifiers\n\t" \
+    ".endm\n\t" each ".purgem .Lone\n\t.endm\n\t" \
+    ".macro .Lsized modifiers\n\t" \
+    ".if %c[size] == 1 && %c[global] == 1\n\t" ".Leach global_store_byte, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 2 && %c[global] == 1\n\t" ".Leach global_store_short, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 4 && %c[global] == 1\n\t" ".Leach global_store_dword, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 8 && %c[global] == 1\n\t" ".Leach global_store_dwordx2, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 16 && %c[global] == 1\n\t" ".Leach global_store_dwordx4, \", off\", \"\\modifiers\"\n\t" \
+    "s_nop 1\n\t" "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 1 && %c[global] == 0\n\t" ".Leach flat_store_byte, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 2 && %c[global] == 0\n\t" ".Leach flat_store_short, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 4 && %c[global] == 0\n\t" ".Leach flat_store_dword, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 8 && %c[global] == 0\n\t" ".Leach flat_store_dwordx2, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 16 && %c[global] == 0\n\t" ".Leach flat_store_dwordx4, \"\", \"\\modifiers\"\n\t" "s_nop 1\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" ".endm\n\t" \
+    ".if %c[bits] == 0\n\t" ".Lsized \"\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 1\n\t" ".Lsized \"sc0\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 2\n\t" ".Lsized \"nt\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 3\n\t" ".Lsized \"sc0 nt\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 16\n\t" ".Lsized \"sc1\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 17\n\t" ".Lsized \"sc0 sc1\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 18\n\t" ".Lsized \"nt sc1\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 19\n\t" ".Lsized \"sc0 nt sc1\"\n\t" ".endif\n\t" \
+    ".purgem .Lsized\n\t.purgem .Leach"
+
+MYLIB_DETAIL_INLINE constexpr bool batches_stores(unsigned bits) { return bits == 0 || bits == 1 || bits == 2 ||
+    bits == 3 || bits == 16 || bits == 17 || bits == 18 || bits == 19; }
+
+// The width of an instruction's signed offset, and the vector registers that a batch can count on.
+inline constexpr unsigned offset_bits = 13;
+inline constexpr usize assured_registers = 48;
+
+// The atomics that the hardware has. At system scope only system_atomics hold, because the bus carries no others.
+inline constexpr unsigned buffer_atomics = atomic::add_i32 | atomic::max_i32 | atomic::max_u32 | atomic::add_i64 |
+    atomic::max_i64 | atomic::max_u64 | atomic::add_f32 | atomic::add_f16x2 | atomic::add_f64 | atomic::max_f64;
+inline constexpr unsigned system_atomics = atomic::add_i32 | atomic::add_i64;
+inline constexpr unsigned pointer_atomics = atomic::add_bf16x2 | atomic::add_f16x2 | atomic::add_f32 |
+    atomic::add_f64 | atomic::max_f64 | atomic::min_f64;
+inline constexpr unsigned returning_atomics = pointer_atomics;
+inline constexpr unsigned device_atomic_bits = 0, system_atomic_bits = 16;
+
+template <unsigned Operation, scope Scope, class Word>
+MYLIB_DETAIL_INLINE void asm_reduce([[maybe_unused]] void* p, [[maybe_unused]] Word value) {
+    if constexpr (Operation == atomic::add_f32 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_add_f32 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(value) : "memory");
+    else if constexpr (Operation == atomic::add_f64 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_add_f64 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(value) : "memory");
+    else if constexpr (Operation == atomic::add_f16x2 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_pk_add_f16 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(value) : "memory");
+    else if constexpr (Operation == atomic::add_bf16x2 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_pk_add_bf16 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(value) : "memory");
+    else if constexpr (Operation == atomic::max_f64 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_max_f64 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : : "v"(p), "v"(value) : "memory");
+    else static_assert(never<Operation>, "this GPU has no such atomic");
+}
+
+template <unsigned Operation, scope Scope, class Word>
+MYLIB_DETAIL_INLINE void asm_fetch([[maybe_unused]] Word& old, [[maybe_unused]] void* p, [[maybe_unused]] Word value) {
+    if constexpr (Operation == atomic::add_f32 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_add_f32 %0, %1, %2, off sc0\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(old) : "v"(p), "v"(value) : "memory");
+    else if constexpr (Operation == atomic::add_f64 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_add_f64 %0, %1, %2, off sc0\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(old) : "v"(p), "v"(value) : "memory");
+    else if constexpr (Operation == atomic::min_f64 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_min_f64 %0, %1, %2, off sc0\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(old) : "v"(p), "v"(value) : "memory");
+    else if constexpr (Operation == atomic::max_f64 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_max_f64 %0, %1, %2, off sc0\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(old) : "v"(p), "v"(value) : "memory");
+    else static_assert(never<Operation>, "this GPU has no such atomic");
+}
+
+template <awaited What, u64 Count> MYLIB_DETAIL_INLINE void wait() {
+    if constexpr (What == awaited::loads)
+        asm volatile("s_waitcnt vmcnt(%c0)" : : "n"(saturate(Count, 63)) : "memory");
+    else if constexpr (What == awaited::stores)
+        asm volatile("s_waitcnt vmcnt(%c0)" : : "n"(saturate(Count, 63)) : "memory");
+    else if constexpr (What == awaited::lds)
+        asm volatile("s_waitcnt lgkmcnt(%c0)" : : "n"(saturate(Count, 15)) : "memory");
+    else if constexpr (What == awaited::lds_copies)
+        asm volatile("s_waitcnt vmcnt(%c0)\n\t" "s_waitcnt lgkmcnt(0)" : : "n"(saturate(Count, 63)) : "memory");
+    else if constexpr (What == awaited::all)
+        asm volatile("s_waitcnt expcnt(0) lgkmcnt(0) vmcnt(0)" : : : "memory");
+    else static_assert(never<What>, "this GPU has no such wait");
+}
+
+// Puts a count in the combined wait: its low `width` bits at bit `low`, and any more at bit `high`.
+MYLIB_DETAIL_INLINE constexpr unsigned field(u64 count, unsigned low, unsigned width, unsigned high = 0, unsigned
+    more = 0) {
+    const unsigned kept = saturate(count, (1u << (width + more)) - 1);
+    return (kept & ((1u << width) - 1)) << low | (kept >> width) << high;
+}
+
+#define MYLIB_DETAIL_COMBINED_WAIT
+MYLIB_DETAIL_INLINE constexpr unsigned combine(u64 count1, u64 count2, u64 count3) {
+    unsigned immediate = 0;
+    immediate |= field(count1, 0, 4, 14, 2); // vmcnt: bits 3:0 and 15:14
+    immediate |= field(count2, 4, 3); // expcnt: bits 6:4
+    immediate |= field(count3, 8, 4); // lgkmcnt: bits 11:8
+    return immediate;
+}
+
+// Whether one wave of a group can miss another's stores, unless those are waited for.
+#if (defined(MYLIB_TGSPLIT))
+inline constexpr bool group_release_waits = true;
+#else
+inline constexpr bool group_release_waits = false;
+#endif
+
+MYLIB_DETAIL_INLINE void meet_with_lds() {
+    asm volatile("s_waitcnt lgkmcnt(0)\n\t" "s_barrier" : : : "memory");
+}
+
+MYLIB_DETAIL_INLINE void trap() {
+    __builtin_trap();
+}
+
+template <bool Used> MYLIB_DETAIL_INLINE u64 steady_ticks() {
+#if __has_builtin(__builtin_readsteadycounter)
+    return __builtin_readsteadycounter();
+#else
+    u64 ticks = 0;
+    asm volatile("s_memrealtime %0\n\t" "s_waitcnt lgkmcnt(0)" : "=s"(ticks) : : "memory");
+    return ticks;
+#endif
+}
+
+template <u64 Units> MYLIB_DETAIL_INLINE void pause_for() { sleep_for<Units, 127>(); }
+
+// A raw buffer's descriptor: the address from bit 0, the size in bytes from size_low, and a constant word 3.
+#define MYLIB_DETAIL_DESCRIPTOR
+inline constexpr unsigned descriptor_base_width = 48, descriptor_size_low = 64;
+inline constexpr u32 descriptor_word3 = 0x00020000;
+
+// The bytes per lane that a buffer load can put straight into LDS.
+MYLIB_DETAIL_INLINE constexpr bool descriptor_copies(usize bytes) { return bytes == 4; }
+
+// Where the compiler pairs vector instructions, the scheduling group of reads.
+inline constexpr int read_group = 0;
+
+} // namespace mylib::detail
+MYLIB_DETAIL_END
+
+#endif
+
+// ---- detail_for_gfx11.hpp ----
+// gfx11: RDNA 3 and 3.5. Its instructions, and all that must stand around them.
+//
+// Where a builtin gives the exact instruction it is used. The compiler cannot see into asm, so each statement guards
+// its own hazards and holds its own wait: in a second statement the wait would come after the compiler had felt free
+// to use the register.
+#if defined(MYLIB_DETAIL_FOR_GFX11) && !defined(MYLIB_DETAIL_FOR_GFX11_HPP)
+#define MYLIB_DETAIL_FOR_GFX11_HPP
+
+
+// Padding for whatever came before an asm: an open clause, or a result that is not there yet.
+#ifdef MYLIB_NO_MATRIX
+#define MYLIB_DETAIL_GUARD ""
+#else
+#define MYLIB_DETAIL_GUARD ""
+#endif
+
+MYLIB_DETAIL_BEGIN
+namespace mylib::detail {
+
+// Which of the compiler's own accesses has a cache operand's bits, and what it gives at each size.
+enum class route { ordinary, nontemporal, group, device, system, assembly };
+
+MYLIB_DETAIL_INLINE constexpr route load_route(scope reach, unsigned bits) {
+    if (reach == scope::wave && bits == 0)
+        // global_load_u8 %0, %1, off
+        // global_load_u16 %0, %1, off
+        // global_load_b32 %0, %1, off
+        // global_load_b64 %0, %1, off
+        // global_load_b128 %0, %1, off
+        return route::ordinary;
+    if (reach == scope::wave && bits == 6)
+        // global_load_u8 %0, %1, off slc dlc
+        // global_load_u16 %0, %1, off slc dlc
+        // global_load_b32 %0, %1, off slc dlc
+        // global_load_b64 %0, %1, off slc dlc
+        // global_load_b128 %0, %1, off slc dlc
+        return route::nontemporal;
+    if (reach == scope::group && bits == 1)
+        // global_load_u8 %0, %1, off glc
+        // global_load_u16 %0, %1, off glc
+        // global_load_b32 %0, %1, off glc
+        // global_load_b64 %0, %1, off glc
+        // global_load_b128 %0, %1, off glc
+        return route::system;
+    if (reach == scope::group && bits == 0)
+        // global_load_u8 %0, %1, off
+        // global_load_u16 %0, %1, off
+        // global_load_b32 %0, %1, off
+        // global_load_b64 %0, %1, off
+        // global_load_b128 %0, %1, off
+        return route::group;
+    if (reach >= scope::device && bits == 1)
+        // global_load_u8 %0, %1, off glc
+        // global_load_u16 %0, %1, off glc
+        // global_load_b32 %0, %1, off glc
+        // global_load_b64 %0, %1, off glc
+        // global_load_b128 %0, %1, off glc
+        return route::system;
+    return route::assembly;
+}
+
+MYLIB_DETAIL_INLINE constexpr route store_route(scope reach, unsigned bits) {
+    if (reach == scope::wave && bits == 0)
+        // global_store_b8 %0, %1, off
+        // global_store_b16 %0, %1, off
+        // global_store_b32 %0, %1, off
+        // global_store_b64 %0, %1, off
+        // global_store_b128 %0, %1, off
+        return route::ordinary;
+    if (reach == scope::wave && bits == 7)
+        // global_store_b8 %0, %1, off glc slc dlc
+        // global_store_b16 %0, %1, off glc slc dlc
+        // global_store_b32 %0, %1, off glc slc dlc
+        // global_store_b64 %0, %1, off glc slc dlc
+        // global_store_b128 %0, %1, off glc slc dlc
+        return route::nontemporal;
+    if (reach == scope::group && bits == 0)
+        // global_store_b8 %0, %1, off
+        // global_store_b16 %0, %1, off
+        // global_store_b32 %0, %1, off
+        // global_store_b64 %0, %1, off
+        // global_store_b128 %0, %1, off
+        return route::system;
+    if (reach >= scope::device && bits == 0)
+        // global_store_b8 %0, %1, off
+        // global_store_b16 %0, %1, off
+        // global_store_b32 %0, %1, off
+        // global_store_b64 %0, %1, off
+        // global_store_b128 %0, %1, off
+        return route::system;
+    return route::assembly;
+}
+
+// The rest are asm. An address that is not Global may be in LDS.
+template <usize Size, unsigned Bits, bool Global> MYLIB_DETAIL_INLINE void asm_load(registers<Size>& data, void* p) {
+    if constexpr (Size == 1 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_u8 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_u16 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b32 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b64 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b128 %0, %1, off\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b128 %0, %1, off glc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_u8 %0, %1, off slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_u16 %0, %1, off slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b32 %0, %1, off slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b64 %0, %1, off slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b128 %0, %1, off slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_u8 %0, %1, off glc slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_u16 %0, %1, off glc slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b32 %0, %1, off glc slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b64 %0, %1, off glc slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b128 %0, %1, off glc slc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 4 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_u8 %0, %1, off dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 4 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_u16 %0, %1, off dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 4 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b32 %0, %1, off dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 4 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b64 %0, %1, off dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 4 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b128 %0, %1, off dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 5 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_u8 %0, %1, off glc dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 5 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_u16 %0, %1, off glc dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 5 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b32 %0, %1, off glc dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 5 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b64 %0, %1, off glc dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 5 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b128 %0, %1, off glc dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 6 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_u8 %0, %1, off slc dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 6 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_u16 %0, %1, off slc dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 6 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b32 %0, %1, off slc dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 6 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b64 %0, %1, off slc dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 6 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b128 %0, %1, off slc dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 7 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_u8 %0, %1, off glc slc dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 7 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_u16 %0, %1, off glc slc dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 7 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b32 %0, %1, off glc slc dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 7 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b64 %0, %1, off glc slc dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 7 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_load_b128 %0, %1, off glc slc dlc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 0 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_b128 %0, %1\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 1 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_b128 %0, %1 glc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 6 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_u8 %0, %1 slc dlc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 6 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_u16 %0, %1 slc dlc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 6 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_b32 %0, %1 slc dlc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 6 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_b64 %0, %1 slc dlc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 6 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_b128 %0, %1 slc dlc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 1 && Bits == 7 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_u8 %0, %1 glc slc dlc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 2 && Bits == 7 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_u16 %0, %1 glc slc dlc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 4 && Bits == 7 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_b32 %0, %1 glc slc dlc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 8 && Bits == 7 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_b64 %0, %1 glc slc dlc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else if constexpr (Size == 16 && Bits == 7 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_load_b128 %0, %1 glc slc dlc\n\t" "s_waitcnt vmcnt(0) lgkmcnt(0)"
+                     : "=&v"(data) : "v"(p) : "memory");
+    else static_assert(never<Size>, "this GPU has no such load");
+}
+
+// Without its wait the compiler would see no store pending, and delete the wait of a later fence.
+template <usize Size, unsigned Bits, bool Global> MYLIB_DETAIL_INLINE void asm_store(void* p, registers<Size> data) {
+    if constexpr (Size == 16 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b128 %0, %1, off\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b8 %0, %1, off glc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b16 %0, %1, off glc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b32 %0, %1, off glc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b64 %0, %1, off glc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 1 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b128 %0, %1, off glc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b8 %0, %1, off slc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b16 %0, %1, off slc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b32 %0, %1, off slc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b64 %0, %1, off slc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 2 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b128 %0, %1, off slc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b8 %0, %1, off glc slc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b16 %0, %1, off glc slc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b32 %0, %1, off glc slc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b64 %0, %1, off glc slc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 3 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b128 %0, %1, off glc slc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 4 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b8 %0, %1, off dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 4 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b16 %0, %1, off dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 4 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b32 %0, %1, off dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 4 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b64 %0, %1, off dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 4 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b128 %0, %1, off dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 5 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b8 %0, %1, off glc dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 5 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b16 %0, %1, off glc dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 5 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b32 %0, %1, off glc dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 5 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b64 %0, %1, off glc dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 5 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b128 %0, %1, off glc dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 6 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b8 %0, %1, off slc dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 6 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b16 %0, %1, off slc dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 6 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b32 %0, %1, off slc dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 6 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b64 %0, %1, off slc dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 6 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b128 %0, %1, off slc dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 7 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b8 %0, %1, off glc slc dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 7 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b16 %0, %1, off glc slc dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 7 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b32 %0, %1, off glc slc dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 7 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b64 %0, %1, off glc slc dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 7 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b128 %0, %1, off glc slc dlc\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 0 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_b128 %0, %1\n\t" "s_waitcnt lgkmcnt(0)\n\t"
+                     "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 7 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_b8 %0, %1 glc slc dlc\n\t" "s_waitcnt lgkmcnt(0)\n\t"
+                     "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 7 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_b16 %0, %1 glc slc dlc\n\t" "s_waitcnt lgkmcnt(0)\n\t"
+                     "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 7 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_b32 %0, %1 glc slc dlc\n\t" "s_waitcnt lgkmcnt(0)\n\t"
+                     "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 7 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_b64 %0, %1 glc slc dlc\n\t" "s_waitcnt lgkmcnt(0)\n\t"
+                     "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 7 && !Global)
+        asm volatile(MYLIB_DETAIL_GUARD "flat_store_b128 %0, %1 glc slc dlc\n\t" "s_waitcnt lgkmcnt(0)\n\t"
+                     "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(data) : "memory");
+    else static_assert(never<Size>, "this GPU has no such store");
+}
+
+template <usize Size, unsigned Bits, bool Global>
+MYLIB_DETAIL_INLINE void asm_store_no_wait(void* p, registers<Size> data) {
+    if constexpr (Size == 16 && Bits == 0 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b128 %0, %1, off" : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 1 && Bits == 7 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b8 %0, %1, off glc slc dlc" : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 2 && Bits == 7 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b16 %0, %1, off glc slc dlc" : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 4 && Bits == 7 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b32 %0, %1, off glc slc dlc" : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 8 && Bits == 7 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b64 %0, %1, off glc slc dlc" : : "v"(p), "v"(data) : "memory");
+    else if constexpr (Size == 16 && Bits == 7 && Global)
+        asm volatile(MYLIB_DETAIL_GUARD "global_store_b128 %0, %1, off glc slc dlc" : : "v"(p), "v"(data) : "memory");
+    else static_assert(never<Size>, "this GPU has no such store");
+}
+
+// A batch is one asm statement, whose text must be a literal. One for each count, size and policy would come to
+// megabytes, so detail_amdgcn_batch.hpp has one for each count, and here the assembler chooses: the operand `bits`
+// picks the modifiers, and `size` and `global` pick the mnemonic. `each` then calls .Lone for each access.
+#define MYLIB_DETAIL_LOAD_BATCH(each) \
+    MYLIB_DETAIL_GUARD ".macro .Leach mnemonic, base, modifiers\n\t" \
+    ".macro .Lone first, second, constant\n\t" \
+    "\\mnemonic \\first, \\second\\base offset:\\constant \\modifiers\n\t" \
+    ".endm\n\t" each ".purgem .Lone\n\t.endm\n\t" \
+    ".macro .Lsized modifiers\n\t" \
+    ".if %c[size] == 1 && %c[global] == 1\n\t" ".Leach global_load_u8, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 2 && %c[global] == 1\n\t" ".Leach global_load_u16, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 4 && %c[global] == 1\n\t" ".Leach global_load_b32, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 8 && %c[global] == 1\n\t" ".Leach global_load_b64, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 16 && %c[global] == 1\n\t" ".Leach global_load_b128, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 1 && %c[global] == 0\n\t" ".Leach flat_load_u8, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 2 && %c[global] == 0\n\t" ".Leach flat_load_u16, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 4 && %c[global] == 0\n\t" ".Leach flat_load_b32, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 8 && %c[global] == 0\n\t" ".Leach flat_load_b64, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" \
+    ".if %c[size] == 16 && %c[global] == 0\n\t" ".Leach flat_load_b128, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" ".endif\n\t" ".endm\n\t" \
+    ".if %c[bits] == 0\n\t" ".Lsized \"\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 1\n\t" ".Lsized \"glc\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 6\n\t" ".Lsized \"slc dlc\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 7\n\t" ".Lsized \"glc slc dlc\"\n\t" ".endif\n\t" \
+    ".purgem .Lsized\n\t.purgem .Leach"
+
+MYLIB_DETAIL_INLINE constexpr bool batches_loads(unsigned bits) { return bits == 0 || bits == 1 || bits == 6 || bits
+    == 7; }
+
+#define MYLIB_DETAIL_STORE_BATCH(each) \
+    MYLIB_DETAIL_GUARD ".macro .Leach mnemonic, base, modifiers\n\t" \
+    ".macro .Lone first, second, constant\n\t" \
+    "\\mnemonic \\first, \\second\\base offset:\\constant \\modifiers\n\t" \
+    ".endm\n\t" each ".purgem .Lone\n\t.endm\n\t" \
+    ".macro .Lsized modifiers\n\t" \
+    ".if %c[size] == 1 && %c[global] == 1\n\t" ".Leach global_store_b8, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt_vscnt null, 0\n\t" ".endif\n\t" \
+    ".if %c[size] == 2 && %c[global] == 1\n\t" ".Leach global_store_b16, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt_vscnt null, 0\n\t" ".endif\n\t" \
+    ".if %c[size] == 4 && %c[global] == 1\n\t" ".Leach global_store_b32, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt_vscnt null, 0\n\t" ".endif\n\t" \
+    ".if %c[size] == 8 && %c[global] == 1\n\t" ".Leach global_store_b64, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt_vscnt null, 0\n\t" ".endif\n\t" \
+    ".if %c[size] == 16 && %c[global] == 1\n\t" ".Leach global_store_b128, \", off\", \"\\modifiers\"\n\t" \
+    "s_waitcnt_vscnt null, 0\n\t" ".endif\n\t" \
+    ".if %c[size] == 1 && %c[global] == 0\n\t" ".Leach flat_store_b8, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt lgkmcnt(0)\n\t" "s_waitcnt_vscnt null, 0\n\t" ".endif\n\t" \
+    ".if %c[size] == 2 && %c[global] == 0\n\t" ".Leach flat_store_b16, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt lgkmcnt(0)\n\t" "s_waitcnt_vscnt null, 0\n\t" ".endif\n\t" \
+    ".if %c[size] == 4 && %c[global] == 0\n\t" ".Leach flat_store_b32, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt lgkmcnt(0)\n\t" "s_waitcnt_vscnt null, 0\n\t" ".endif\n\t" \
+    ".if %c[size] == 8 && %c[global] == 0\n\t" ".Leach flat_store_b64, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt lgkmcnt(0)\n\t" "s_waitcnt_vscnt null, 0\n\t" ".endif\n\t" \
+    ".if %c[size] == 16 && %c[global] == 0\n\t" ".Leach flat_store_b128, \"\", \"\\modifiers\"\n\t" \
+    "s_waitcnt lgkmcnt(0)\n\t" "s_waitcnt_vscnt null, 0\n\t" ".endif\n\t" ".endm\n\t" \
+    ".if %c[bits] == 0\n\t" ".Lsized \"\"\n\t" ".endif\n\t" \
+    ".if %c[bits] == 7\n\t" ".Lsized \"glc slc dlc\"\n\t" ".endif\n\t" \
+    ".purgem .Lsized\n\t.purgem .Leach"
+
+MYLIB_DETAIL_INLINE constexpr bool batches_stores(unsigned bits) { return bits == 0 || bits == 7; }
+
+// The width of an instruction's signed offset, and the vector registers that a batch can count on.
+inline constexpr unsigned offset_bits = 13;
+inline constexpr usize assured_registers = 48;
+
+// The atomics that the hardware has. At system scope only system_atomics hold, because the bus carries no others.
+inline constexpr unsigned buffer_atomics = atomic::add_i32 | atomic::max_i32 | atomic::max_u32 | atomic::add_i64 |
+    atomic::max_i64 | atomic::max_u64 | atomic::add_f32 | atomic::max_f32;
+inline constexpr unsigned system_atomics = atomic::add_i32 | atomic::add_i64;
+inline constexpr unsigned pointer_atomics = atomic::add_f32 | atomic::max_f32 | atomic::min_f32;
+inline constexpr unsigned returning_atomics = pointer_atomics;
+inline constexpr unsigned device_atomic_bits = 0, system_atomic_bits = 0;
+
+template <unsigned Operation, scope Scope, class Word>
+MYLIB_DETAIL_INLINE void asm_reduce([[maybe_unused]] void* p, [[maybe_unused]] Word value) {
+    if constexpr (Operation == atomic::add_f32 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_add_f32 %0, %1, off\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(value) : "memory");
+    else if constexpr (Operation == atomic::max_f32 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_max_f32 %0, %1, off\n\t" "s_waitcnt_vscnt null, 0"
+                     : : "v"(p), "v"(value) : "memory");
+    else static_assert(never<Operation>, "this GPU has no such atomic");
+}
+
+template <unsigned Operation, scope Scope, class Word>
+MYLIB_DETAIL_INLINE void asm_fetch([[maybe_unused]] Word& old, [[maybe_unused]] void* p, [[maybe_unused]] Word value) {
+    if constexpr (Operation == atomic::add_f32 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_add_f32 %0, %1, %2, off glc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(old) : "v"(p), "v"(value) : "memory");
+    else if constexpr (Operation == atomic::min_f32 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_min_f32 %0, %1, %2, off glc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(old) : "v"(p), "v"(value) : "memory");
+    else if constexpr (Operation == atomic::max_f32 && Scope == scope::device)
+        asm volatile(MYLIB_DETAIL_GUARD "global_atomic_max_f32 %0, %1, %2, off glc\n\t" "s_waitcnt vmcnt(0)"
+                     : "=&v"(old) : "v"(p), "v"(value) : "memory");
+    else static_assert(never<Operation>, "this GPU has no such atomic");
+}
+
+template <awaited What, u64 Count> MYLIB_DETAIL_INLINE void wait() {
+    if constexpr (What == awaited::loads)
+        asm volatile("s_waitcnt vmcnt(%c0)" : : "n"(saturate(Count, 63)) : "memory");
+    else if constexpr (What == awaited::stores)
+        asm volatile("s_waitcnt_vscnt null, %c0" : : "n"(saturate(Count, 63)) : "memory");
+    else if constexpr (What == awaited::lds)
+        asm volatile("s_waitcnt lgkmcnt(%c0)" : : "n"(saturate(Count, 63)) : "memory");
+    else if constexpr (What == awaited::lds_copies)
+        asm volatile("s_waitcnt vmcnt(%c0)\n\t" "s_waitcnt lgkmcnt(0)" : : "n"(saturate(Count, 63)) : "memory");
+    else if constexpr (What == awaited::all)
+        asm volatile("s_waitcnt expcnt(0) lgkmcnt(0) vmcnt(0)\n\t" "s_waitcnt_vscnt null, 0" : : : "memory");
+    else static_assert(never<What>, "this GPU has no such wait");
+}
+
+// Puts a count in the combined wait: its low `width` bits at bit `low`, and any more at bit `high`.
+MYLIB_DETAIL_INLINE constexpr unsigned field(u64 count, unsigned low, unsigned width, unsigned high = 0, unsigned
+    more = 0) {
+    const unsigned kept = saturate(count, (1u << (width + more)) - 1);
+    return (kept & ((1u << width) - 1)) << low | (kept >> width) << high;
+}
+
+#define MYLIB_DETAIL_COMBINED_WAIT
+MYLIB_DETAIL_INLINE constexpr unsigned combine(u64 count1, u64 count2, u64 count3) {
+    unsigned immediate = 0;
+    immediate |= field(count1, 10, 6); // vmcnt: bits 15:10
+    immediate |= field(count2, 0, 3); // expcnt: bits 2:0
+    immediate |= field(count3, 4, 6); // lgkmcnt: bits 9:4
+    return immediate;
+}
+
+// Whether one wave of a group can miss another's stores, unless those are waited for.
+#if 1
+inline constexpr bool group_release_waits = true;
+#else
+inline constexpr bool group_release_waits = false;
+#endif
+
+MYLIB_DETAIL_INLINE void meet_with_lds() {
+    asm volatile("s_waitcnt lgkmcnt(0)\n\t" "s_barrier" : : : "memory");
+}
+
+MYLIB_DETAIL_INLINE void trap() {
+    asm volatile("s_trap 2\n\t" "s_waitcnt lgkmcnt(0)\n\t" "s_sendmsg_rtn_b32 s0, sendmsg(MSG_RTN_GET_DOORBELL)\n\t"
+                 "s_mov_b32 ttmp2, m0\n\t" "s_waitcnt lgkmcnt(0)\n\t" "s_and_b32 s0, s0, 0x3ff\n\t"
+                 "s_or_b32 m0, s0, 0x400\n\t" "s_sendmsg sendmsg(MSG_INTERRUPT)\n\t" "s_mov_b32 m0, ttmp2\n\t"
+                 "s_sethalt 5\n\t" "s_branch -2"
+                 : : : "memory");
+}
+
+template <bool Used> MYLIB_DETAIL_INLINE u64 steady_ticks() {
+#if __has_builtin(__builtin_readsteadycounter)
+    return __builtin_readsteadycounter();
+#else
+    u64 ticks = 0;
+    asm volatile("s_sendmsg_rtn_b64 %0, sendmsg(MSG_RTN_GET_REALTIME)\n\t" "s_waitcnt lgkmcnt(0)"
+                 : "=s"(ticks) : : "memory");
+    return ticks;
+#endif
+}
+
+template <u64 Units> MYLIB_DETAIL_INLINE void pause_for() { sleep_for<Units, 127>(); }
+
+// A raw buffer's descriptor: the address from bit 0, the size in bytes from size_low, and a constant word 3.
+#define MYLIB_DETAIL_DESCRIPTOR
+inline constexpr unsigned descriptor_base_width = 48, descriptor_size_low = 64;
+inline constexpr u32 descriptor_word3 = 0x31004000;
+
+// The bytes per lane that a buffer load can put straight into LDS.
+MYLIB_DETAIL_INLINE constexpr bool descriptor_copies(usize bytes) { return bytes == 0; }
+
+// Where the compiler pairs vector instructions, the scheduling group of reads.
+inline constexpr int read_group = 32;
+
+} // namespace mylib::detail
+MYLIB_DETAIL_END
+
+#endif
+
+// ---- detail_amdgcn_access.hpp ----
+// One load or store on an AMD GPU: by the compiler's own access where that is the exact instruction, or else in asm.
+#if defined(MYLIB_DETAIL_AMDGCN) && !defined(MYLIB_DETAIL_AMDGCN_ACCESS_HPP)
+#define MYLIB_DETAIL_AMDGCN_ACCESS_HPP
+
+MYLIB_DETAIL_BEGIN
+namespace mylib::detail {
+
+MYLIB_DETAIL_INLINE bool is_lds(void* p) {
+    return __builtin_amdgcn_is_shared(in_space<const __attribute__((address_space(0))) void*>(p));
+}
+
+MYLIB_DETAIL_INLINE bool is_private(void* p) {
+    return __builtin_amdgcn_is_private(in_space<const __attribute__((address_space(0))) void*>(p));
+}
+
+// Whether the compiler can tell that something holds. That costs nothing when the program runs. Unoptimised it can
+// tell nothing, so there the test is made, and a debug build does what an optimised one would.
+MYLIB_DETAIL_INLINE bool evidently(bool holds) {
+#ifdef __OPTIMIZE__
+    return __builtin_constant_p(holds) && holds;
+#else
+    return holds;
+#endif
+}
+
+// Before clang 20, address spaces are inferred too early to follow a pointer through a struct or an array. But the
+// size of a variable is found later, and for a pointer into a variable the test is folded later still.
+MYLIB_DETAIL_INLINE bool in_a_variable([[maybe_unused]] void* p) {
+#if __clang_major__ < 20 && defined(__OPTIMIZE__)
+    return !evidently(__builtin_dynamic_object_size(p, 0) == ~usize{0});
+#else
+    return false;
+#endif
+}
+
+MYLIB_DETAIL_INLINE bool evidently_lds(void* p) { return evidently(is_lds(p)) || (in_a_variable(p) && is_lds(p)); }
+MYLIB_DETAIL_INLINE bool evidently_global(void* p) { return evidently(!is_lds(p)) && evidently(!is_private(p)); }
+MYLIB_DETAIL_INLINE bool evidently_local(void* p) {
+    return evidently_lds(p) || evidently(is_private(p)) || (in_a_variable(p) && is_private(p));
+}
+
+// Only at wave and group scope may an address be in LDS without the compiler knowing.
+template <class Caching> inline constexpr bool is_near = Caching::reach <= scope::group;
+
+// The compiler has 16-byte accesses with a scope only if it is recent.
+template <usize Size, bool Global> MYLIB_DETAIL_INLINE constexpr route at_size(route way) {
+    return Size == 16 && way >= route::group && !has_scoped_lines<Global> ? route::assembly : way;
+}
+
+template <route Way> inline constexpr scope scope_of =
+    Way == route::group ? scope::group : Way == route::device ? scope::device : scope::system;
+
+template <usize Size> struct aliasing { typedef word<Size> __attribute__((may_alias)) type; };
+
+template <class Caching, usize Size, bool Global> MYLIB_DETAIL_INLINE word<Size> load_from(void* p) {
+    constexpr route way = at_size<Size, Global>(load_route(Caching::reach, Caching::load));
+    if constexpr (way == route::ordinary) {
+        return pointer_to<cell<Size>, Global>(p)->value;
+    } else if constexpr (way == route::nontemporal) {
+        using any = typename aliasing<Size>::type;
+        if constexpr (Global) return __builtin_nontemporal_load(static_cast<global<any>>(as_global<any>(p)));
+        else return __builtin_nontemporal_load(static_cast<any*>(p));
+    } else if constexpr (way == route::assembly) {
+        registers<Size> data;
+        asm_load<Size, Caching::load, Global>(data, p);
+        return static_cast<word<Size>>(data);
+    } else {
+        return load_scoped<scope_of<way>, Size, Global>(p);
+    }
+}
+
+template <class Caching, usize Size, bool Global, bool Wait> MYLIB_DETAIL_INLINE void store_to(void* p, word<Size>
+    value) {
+    constexpr route way = at_size<Size, Global>(store_route(Caching::reach, Caching::store));
+    if constexpr (way == route::ordinary) {
+        pointer_to<cell<Size>, Global>(p)->value = value;
+    } else if constexpr (way == route::nontemporal) {
+        using any = typename aliasing<Size>::type;
+        if constexpr (Global) __builtin_nontemporal_store(value, static_cast<global<any>>(as_global<any>(p)));
+        else __builtin_nontemporal_store(value, static_cast<any*>(p));
+    } else if constexpr (way == route::assembly && Global && !Wait) {
+        asm_store_no_wait<Size, Caching::store, Global>(p, value);
+    } else if constexpr (way == route::assembly) {
+        asm_store<Size, Caching::store, Global>(p, value);
+    } else {
+        store_scoped<scope_of<way>, Size, Global>(p, value);
+    }
+}
+
+// The compiler gives a volatile access system scope.
+template <usize Size> MYLIB_DETAIL_INLINE word<Size> load_anywhere(void* p) {
+    if (evidently_lds(p)) return as_lds<volatile cell<Size>>(p)->value;
+    return static_cast<volatile cell<Size>*>(p)->value;
+}
+
+template <usize Size> MYLIB_DETAIL_INLINE void store_anywhere(void* p, word<Size> value) {
+    if (evidently_lds(p)) as_lds<volatile cell<Size>>(p)->value = value;
+    else static_cast<volatile cell<Size>*>(p)->value = value;
+}
+
+// Of an ordinary or nontemporal access, the compiler infers the address space itself.
+template <class Caching, usize Size, bool Global> MYLIB_DETAIL_INLINE word<Size> load_word(void* p) {
+    if constexpr (Global || load_route(Caching::reach, Caching::load) <= route::nontemporal) {
+        return load_from<Caching, Size, Global>(p);
+    } else {
+        if (evidently_local(p)) return load_anywhere<Size>(p);
+        if constexpr (is_near<Caching>)
+            if (!evidently_global(p)) return load_from<Caching, Size, false>(p);
+        return load_from<Caching, Size, true>(p);
+    }
+}
+
+template <class Caching, usize Size, bool Global, bool Wait>
+MYLIB_DETAIL_INLINE void store_word(void* p, word<Size> value) {
+    if constexpr (Global || store_route(Caching::reach, Caching::store) <= route::nontemporal) {
+        store_to<Caching, Size, Global, Wait>(p, value);
+    } else {
+        if (evidently_local(p)) return store_anywhere<Size>(p, value);
+        if constexpr (is_near<Caching>)
+            if (!evidently_global(p)) return store_to<Caching, Size, false, Wait>(p, value);
+        store_to<Caching, Size, true, Wait>(p, value);
+    }
+}
+
+} // namespace mylib::detail
+MYLIB_DETAIL_END
+
+#endif
+
+// ---- detail_amdgcn_batch.hpp ----
+// Up to 16 loads or stores in one asm statement, which waits once.
+#if defined(MYLIB_DETAIL_AMDGCN) && !defined(MYLIB_DETAIL_AMDGCN_BATCH_HPP)
+#define MYLIB_DETAIL_AMDGCN_BATCH_HPP
+
+MYLIB_DETAIL_BEGIN
+namespace mylib::detail {
+
+// All of a batch's data and addresses are in registers at once. Launch bounds give a kernel more of those, but
+// nothing here can see them, so it is for the user to say. Unoptimised code wastes registers.
+#if !defined(__OPTIMIZE__)
+inline constexpr usize batch_registers = assured_registers / 2;
+#elif defined(MYLIB_BATCH_REGISTERS)
+inline constexpr usize batch_registers = MYLIB_BATCH_REGISTERS;
+#else
+inline constexpr usize batch_registers = assured_registers;
+#endif
+static_assert(batch_registers >= 6, "MYLIB_BATCH_REGISTERS must leave room for one access");
+
+// How many of Count accesses the next statement takes.
+template <usize Size, usize Count> MYLIB_DETAIL_INLINE constexpr usize next_batch() {
+    return saturate(saturate(batch_registers * 4 / (sizeof(registers<Size>) + sizeof(void*)), 16), Count);
+}
+
+// With a constant stride, the part of an access's distance that fits in the instruction's signed offset. Accesses
+// that are left with the same base share its registers.
+template <class Addresses> MYLIB_DETAIL_INLINE i64 folded(const Addresses& at, usize k) {
+    if constexpr (same<Addresses, strided>) {
+        constexpr u64 range = u64{1} << offset_bits;
+        return static_cast<i64>((static_cast<u64>(at.stride) * k + range / 2) % range) - static_cast<i64>(range / 2);
+    } else {
+        return 0;
+    }
+}
+
+template <bool Fold, class Addresses> MYLIB_DETAIL_INLINE void* base(const Addresses& at, usize k) {
+    return Fold ? advance(at[k], -folded(at, k)) : at[k];
+}
+
+// The outputs are early-clobber, or the first result could land in a later load's address. Fold is a template
+// parameter so that, without it, the "i" operands are constants even at -O0.
+template <unsigned Bits, usize Size, usize Count, bool Global, bool Fold, class Addresses>
+MYLIB_DETAIL_INLINE void asm_loads(registers<Size>* data, const Addresses at) {
+    if constexpr (Count == 2)
+        asm volatile(MYLIB_DETAIL_LOAD_BATCH( ".Lone %0, %2, %c3\n\t" ".Lone %1, %4, %c5\n\t")
+                     : "=&v"(data[0]), "=&v"(data[1]) : "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 3)
+        asm volatile(MYLIB_DETAIL_LOAD_BATCH( ".Lone %0, %3, %c4\n\t" ".Lone %1, %5, %c6\n\t" ".Lone %2, %7, %c8\n\t")
+                     : "=&v"(data[0]), "=&v"(data[1]), "=&v"(data[2]) :
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 4)
+        asm volatile(MYLIB_DETAIL_LOAD_BATCH( ".Lone %0, %4, %c5\n\t" ".Lone %1, %6, %c7\n\t" ".Lone %2, %8, %c9\n\t"
+                     ".Lone %3, %10, %c11\n\t")
+                     : "=&v"(data[0]), "=&v"(data[1]), "=&v"(data[2]), "=&v"(data[3]) :
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 5)
+        asm volatile(MYLIB_DETAIL_LOAD_BATCH( ".Lone %0, %5, %c6\n\t" ".Lone %1, %7, %c8\n\t" ".Lone %2, %9, %c10\n\t"
+                     ".Lone %3, %11, %c12\n\t" ".Lone %4, %13, %c14\n\t")
+                     : "=&v"(data[0]), "=&v"(data[1]), "=&v"(data[2]), "=&v"(data[3]), "=&v"(data[4]) :
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 6)
+        asm volatile(MYLIB_DETAIL_LOAD_BATCH( ".Lone %0, %6, %c7\n\t" ".Lone %1, %8, %c9\n\t" ".Lone %2, %10, %c11\n\t"
+                     ".Lone %3, %12, %c13\n\t" ".Lone %4, %14, %c15\n\t" ".Lone %5, %16, %c17\n\t")
+                     : "=&v"(data[0]), "=&v"(data[1]), "=&v"(data[2]), "=&v"(data[3]), "=&v"(data[4]), "=&v"(data[5]) :
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 7)
+        asm volatile(MYLIB_DETAIL_LOAD_BATCH( ".Lone %0, %7, %c8\n\t" ".Lone %1, %9, %c10\n\t" ".Lone %2, %11, %c12\n\t"
+                     ".Lone %3, %13, %c14\n\t" ".Lone %4, %15, %c16\n\t" ".Lone %5, %17, %c18\n\t"
+                     ".Lone %6, %19, %c20\n\t")
+                     : "=&v"(data[0]), "=&v"(data[1]), "=&v"(data[2]), "=&v"(data[3]), "=&v"(data[4]), "=&v"(data[5]),
+                     "=&v"(data[6]) : "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 8)
+        asm volatile(MYLIB_DETAIL_LOAD_BATCH( ".Lone %0, %8, %c9\n\t" ".Lone %1, %10, %c11\n\t"
+                     ".Lone %2, %12, %c13\n\t" ".Lone %3, %14, %c15\n\t" ".Lone %4, %16, %c17\n\t"
+                     ".Lone %5, %18, %c19\n\t" ".Lone %6, %20, %c21\n\t" ".Lone %7, %22, %c23\n\t")
+                     : "=&v"(data[0]), "=&v"(data[1]), "=&v"(data[2]), "=&v"(data[3]), "=&v"(data[4]), "=&v"(data[5]),
+                     "=&v"(data[6]), "=&v"(data[7]) : "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 9)
+        asm volatile(MYLIB_DETAIL_LOAD_BATCH( ".Lone %0, %9, %c10\n\t" ".Lone %1, %11, %c12\n\t"
+                     ".Lone %2, %13, %c14\n\t" ".Lone %3, %15, %c16\n\t" ".Lone %4, %17, %c18\n\t"
+                     ".Lone %5, %19, %c20\n\t" ".Lone %6, %21, %c22\n\t" ".Lone %7, %23, %c24\n\t"
+                     ".Lone %8, %25, %c26\n\t")
+                     : "=&v"(data[0]), "=&v"(data[1]), "=&v"(data[2]), "=&v"(data[3]), "=&v"(data[4]), "=&v"(data[5]),
+                     "=&v"(data[6]), "=&v"(data[7]), "=&v"(data[8]) :
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     "v"(base<Fold>(at, 8)), "i"(Fold ? folded(at, 8) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 10)
+        asm volatile(MYLIB_DETAIL_LOAD_BATCH( ".Lone %0, %10, %c11\n\t" ".Lone %1, %12, %c13\n\t"
+                     ".Lone %2, %14, %c15\n\t" ".Lone %3, %16, %c17\n\t" ".Lone %4, %18, %c19\n\t"
+                     ".Lone %5, %20, %c21\n\t" ".Lone %6, %22, %c23\n\t" ".Lone %7, %24, %c25\n\t"
+                     ".Lone %8, %26, %c27\n\t" ".Lone %9, %28, %c29\n\t")
+                     : "=&v"(data[0]), "=&v"(data[1]), "=&v"(data[2]), "=&v"(data[3]), "=&v"(data[4]), "=&v"(data[5]),
+                     "=&v"(data[6]), "=&v"(data[7]), "=&v"(data[8]), "=&v"(data[9]) :
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     "v"(base<Fold>(at, 8)), "i"(Fold ? folded(at, 8) : 0),
+                     "v"(base<Fold>(at, 9)), "i"(Fold ? folded(at, 9) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 11)
+        asm volatile(MYLIB_DETAIL_LOAD_BATCH( ".Lone %0, %11, %c12\n\t" ".Lone %1, %13, %c14\n\t"
+                     ".Lone %2, %15, %c16\n\t" ".Lone %3, %17, %c18\n\t" ".Lone %4, %19, %c20\n\t"
+                     ".Lone %5, %21, %c22\n\t" ".Lone %6, %23, %c24\n\t" ".Lone %7, %25, %c26\n\t"
+                     ".Lone %8, %27, %c28\n\t" ".Lone %9, %29, %c30\n\t" ".Lone %10, %31, %c32\n\t")
+                     : "=&v"(data[0]), "=&v"(data[1]), "=&v"(data[2]), "=&v"(data[3]), "=&v"(data[4]), "=&v"(data[5]),
+                     "=&v"(data[6]), "=&v"(data[7]), "=&v"(data[8]), "=&v"(data[9]), "=&v"(data[10]) :
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     "v"(base<Fold>(at, 8)), "i"(Fold ? folded(at, 8) : 0),
+                     "v"(base<Fold>(at, 9)), "i"(Fold ? folded(at, 9) : 0),
+                     "v"(base<Fold>(at, 10)), "i"(Fold ? folded(at, 10) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 12)
+        asm volatile(MYLIB_DETAIL_LOAD_BATCH( ".Lone %0, %12, %c13\n\t" ".Lone %1, %14, %c15\n\t"
+                     ".Lone %2, %16, %c17\n\t" ".Lone %3, %18, %c19\n\t" ".Lone %4, %20, %c21\n\t"
+                     ".Lone %5, %22, %c23\n\t" ".Lone %6, %24, %c25\n\t" ".Lone %7, %26, %c27\n\t"
+                     ".Lone %8, %28, %c29\n\t" ".Lone %9, %30, %c31\n\t" ".Lone %10, %32, %c33\n\t"
+                     ".Lone %11, %34, %c35\n\t")
+                     : "=&v"(data[0]), "=&v"(data[1]), "=&v"(data[2]), "=&v"(data[3]), "=&v"(data[4]), "=&v"(data[5]),
+                     "=&v"(data[6]), "=&v"(data[7]), "=&v"(data[8]), "=&v"(data[9]), "=&v"(data[10]), "=&v"(data[11]) :
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     "v"(base<Fold>(at, 8)), "i"(Fold ? folded(at, 8) : 0),
+                     "v"(base<Fold>(at, 9)), "i"(Fold ? folded(at, 9) : 0),
+                     "v"(base<Fold>(at, 10)), "i"(Fold ? folded(at, 10) : 0),
+                     "v"(base<Fold>(at, 11)), "i"(Fold ? folded(at, 11) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 13)
+        asm volatile(MYLIB_DETAIL_LOAD_BATCH( ".Lone %0, %13, %c14\n\t" ".Lone %1, %15, %c16\n\t"
+                     ".Lone %2, %17, %c18\n\t" ".Lone %3, %19, %c20\n\t" ".Lone %4, %21, %c22\n\t"
+                     ".Lone %5, %23, %c24\n\t" ".Lone %6, %25, %c26\n\t" ".Lone %7, %27, %c28\n\t"
+                     ".Lone %8, %29, %c30\n\t" ".Lone %9, %31, %c32\n\t" ".Lone %10, %33, %c34\n\t"
+                     ".Lone %11, %35, %c36\n\t" ".Lone %12, %37, %c38\n\t")
+                     : "=&v"(data[0]), "=&v"(data[1]), "=&v"(data[2]), "=&v"(data[3]), "=&v"(data[4]), "=&v"(data[5]),
+                     "=&v"(data[6]), "=&v"(data[7]), "=&v"(data[8]), "=&v"(data[9]), "=&v"(data[10]), "=&v"(data[11]),
+                     "=&v"(data[12]) : "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     "v"(base<Fold>(at, 8)), "i"(Fold ? folded(at, 8) : 0),
+                     "v"(base<Fold>(at, 9)), "i"(Fold ? folded(at, 9) : 0),
+                     "v"(base<Fold>(at, 10)), "i"(Fold ? folded(at, 10) : 0),
+                     "v"(base<Fold>(at, 11)), "i"(Fold ? folded(at, 11) : 0),
+                     "v"(base<Fold>(at, 12)), "i"(Fold ? folded(at, 12) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 14)
+        asm volatile(MYLIB_DETAIL_LOAD_BATCH( ".Lone %0, %14, %c15\n\t" ".Lone %1, %16, %c17\n\t"
+                     ".Lone %2, %18, %c19\n\t" ".Lone %3, %20, %c21\n\t" ".Lone %4, %22, %c23\n\t"
+                     ".Lone %5, %24, %c25\n\t" ".Lone %6, %26, %c27\n\t" ".Lone %7, %28, %c29\n\t"
+                     ".Lone %8, %30, %c31\n\t" ".Lone %9, %32, %c33\n\t" ".Lone %10, %34, %c35\n\t"
+                     ".Lone %11, %36, %c37\n\t" ".Lone %12, %38, %c39\n\t" ".Lone %13, %40, %c41\n\t")
+                     : "=&v"(data[0]), "=&v"(data[1]), "=&v"(data[2]), "=&v"(data[3]), "=&v"(data[4]), "=&v"(data[5]),
+                     "=&v"(data[6]), "=&v"(data[7]), "=&v"(data[8]), "=&v"(data[9]), "=&v"(data[10]), "=&v"(data[11]),
+                     "=&v"(data[12]), "=&v"(data[13]) : "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     "v"(base<Fold>(at, 8)), "i"(Fold ? folded(at, 8) : 0),
+                     "v"(base<Fold>(at, 9)), "i"(Fold ? folded(at, 9) : 0),
+                     "v"(base<Fold>(at, 10)), "i"(Fold ? folded(at, 10) : 0),
+                     "v"(base<Fold>(at, 11)), "i"(Fold ? folded(at, 11) : 0),
+                     "v"(base<Fold>(at, 12)), "i"(Fold ? folded(at, 12) : 0),
+                     "v"(base<Fold>(at, 13)), "i"(Fold ? folded(at, 13) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 15)
+        asm volatile(MYLIB_DETAIL_LOAD_BATCH( ".Lone %0, %15, %c16\n\t" ".Lone %1, %17, %c18\n\t"
+                     ".Lone %2, %19, %c20\n\t" ".Lone %3, %21, %c22\n\t" ".Lone %4, %23, %c24\n\t"
+                     ".Lone %5, %25, %c26\n\t" ".Lone %6, %27, %c28\n\t" ".Lone %7, %29, %c30\n\t"
+                     ".Lone %8, %31, %c32\n\t" ".Lone %9, %33, %c34\n\t" ".Lone %10, %35, %c36\n\t"
+                     ".Lone %11, %37, %c38\n\t" ".Lone %12, %39, %c40\n\t" ".Lone %13, %41, %c42\n\t"
+                     ".Lone %14, %43, %c44\n\t")
+                     : "=&v"(data[0]), "=&v"(data[1]), "=&v"(data[2]), "=&v"(data[3]), "=&v"(data[4]), "=&v"(data[5]),
+                     "=&v"(data[6]), "=&v"(data[7]), "=&v"(data[8]), "=&v"(data[9]), "=&v"(data[10]), "=&v"(data[11]),
+                     "=&v"(data[12]), "=&v"(data[13]), "=&v"(data[14]) :
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     "v"(base<Fold>(at, 8)), "i"(Fold ? folded(at, 8) : 0),
+                     "v"(base<Fold>(at, 9)), "i"(Fold ? folded(at, 9) : 0),
+                     "v"(base<Fold>(at, 10)), "i"(Fold ? folded(at, 10) : 0),
+                     "v"(base<Fold>(at, 11)), "i"(Fold ? folded(at, 11) : 0),
+                     "v"(base<Fold>(at, 12)), "i"(Fold ? folded(at, 12) : 0),
+                     "v"(base<Fold>(at, 13)), "i"(Fold ? folded(at, 13) : 0),
+                     "v"(base<Fold>(at, 14)), "i"(Fold ? folded(at, 14) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 16)
+        asm volatile(MYLIB_DETAIL_LOAD_BATCH( ".Lone %0, %16, %c17\n\t" ".Lone %1, %18, %c19\n\t"
+                     ".Lone %2, %20, %c21\n\t" ".Lone %3, %22, %c23\n\t" ".Lone %4, %24, %c25\n\t"
+                     ".Lone %5, %26, %c27\n\t" ".Lone %6, %28, %c29\n\t" ".Lone %7, %30, %c31\n\t"
+                     ".Lone %8, %32, %c33\n\t" ".Lone %9, %34, %c35\n\t" ".Lone %10, %36, %c37\n\t"
+                     ".Lone %11, %38, %c39\n\t" ".Lone %12, %40, %c41\n\t" ".Lone %13, %42, %c43\n\t"
+                     ".Lone %14, %44, %c45\n\t" ".Lone %15, %46, %c47\n\t")
+                     : "=&v"(data[0]), "=&v"(data[1]), "=&v"(data[2]), "=&v"(data[3]), "=&v"(data[4]), "=&v"(data[5]),
+                     "=&v"(data[6]), "=&v"(data[7]), "=&v"(data[8]), "=&v"(data[9]), "=&v"(data[10]), "=&v"(data[11]),
+                     "=&v"(data[12]), "=&v"(data[13]), "=&v"(data[14]), "=&v"(data[15]) :
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     "v"(base<Fold>(at, 8)), "i"(Fold ? folded(at, 8) : 0),
+                     "v"(base<Fold>(at, 9)), "i"(Fold ? folded(at, 9) : 0),
+                     "v"(base<Fold>(at, 10)), "i"(Fold ? folded(at, 10) : 0),
+                     "v"(base<Fold>(at, 11)), "i"(Fold ? folded(at, 11) : 0),
+                     "v"(base<Fold>(at, 12)), "i"(Fold ? folded(at, 12) : 0),
+                     "v"(base<Fold>(at, 13)), "i"(Fold ? folded(at, 13) : 0),
+                     "v"(base<Fold>(at, 14)), "i"(Fold ? folded(at, 14) : 0),
+                     "v"(base<Fold>(at, 15)), "i"(Fold ? folded(at, 15) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+}
+
+template <unsigned Bits, usize Size, usize Count, bool Global, bool Fold, class Addresses>
+MYLIB_DETAIL_INLINE void asm_stores(const Addresses at, const registers<Size>* data) {
+    if constexpr (Count == 2)
+        asm volatile(MYLIB_DETAIL_STORE_BATCH( ".Lone %2, %0, %c3\n\t" ".Lone %4, %1, %c5\n\t")
+                     : : "v"(data[0]), "v"(data[1]), "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 3)
+        asm volatile(MYLIB_DETAIL_STORE_BATCH( ".Lone %3, %0, %c4\n\t" ".Lone %5, %1, %c6\n\t" ".Lone %7, %2, %c8\n\t")
+                     : : "v"(data[0]), "v"(data[1]), "v"(data[2]),
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 4)
+        asm volatile(MYLIB_DETAIL_STORE_BATCH( ".Lone %4, %0, %c5\n\t" ".Lone %6, %1, %c7\n\t" ".Lone %8, %2, %c9\n\t"
+                     ".Lone %10, %3, %c11\n\t")
+                     : : "v"(data[0]), "v"(data[1]), "v"(data[2]), "v"(data[3]),
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 5)
+        asm volatile(MYLIB_DETAIL_STORE_BATCH( ".Lone %5, %0, %c6\n\t" ".Lone %7, %1, %c8\n\t" ".Lone %9, %2, %c10\n\t"
+                     ".Lone %11, %3, %c12\n\t" ".Lone %13, %4, %c14\n\t")
+                     : : "v"(data[0]), "v"(data[1]), "v"(data[2]), "v"(data[3]), "v"(data[4]),
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 6)
+        asm volatile(MYLIB_DETAIL_STORE_BATCH( ".Lone %6, %0, %c7\n\t" ".Lone %8, %1, %c9\n\t" ".Lone %10, %2, %c11\n\t"
+                     ".Lone %12, %3, %c13\n\t" ".Lone %14, %4, %c15\n\t" ".Lone %16, %5, %c17\n\t")
+                     : : "v"(data[0]), "v"(data[1]), "v"(data[2]), "v"(data[3]), "v"(data[4]), "v"(data[5]),
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 7)
+        asm volatile(MYLIB_DETAIL_STORE_BATCH( ".Lone %7, %0, %c8\n\t" ".Lone %9, %1, %c10\n\t"
+                     ".Lone %11, %2, %c12\n\t" ".Lone %13, %3, %c14\n\t" ".Lone %15, %4, %c16\n\t"
+                     ".Lone %17, %5, %c18\n\t" ".Lone %19, %6, %c20\n\t")
+                     : : "v"(data[0]), "v"(data[1]), "v"(data[2]), "v"(data[3]), "v"(data[4]), "v"(data[5]),
+                     "v"(data[6]), "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 8)
+        asm volatile(MYLIB_DETAIL_STORE_BATCH( ".Lone %8, %0, %c9\n\t" ".Lone %10, %1, %c11\n\t"
+                     ".Lone %12, %2, %c13\n\t" ".Lone %14, %3, %c15\n\t" ".Lone %16, %4, %c17\n\t"
+                     ".Lone %18, %5, %c19\n\t" ".Lone %20, %6, %c21\n\t" ".Lone %22, %7, %c23\n\t")
+                     : : "v"(data[0]), "v"(data[1]), "v"(data[2]), "v"(data[3]), "v"(data[4]), "v"(data[5]),
+                     "v"(data[6]), "v"(data[7]), "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 9)
+        asm volatile(MYLIB_DETAIL_STORE_BATCH( ".Lone %9, %0, %c10\n\t" ".Lone %11, %1, %c12\n\t"
+                     ".Lone %13, %2, %c14\n\t" ".Lone %15, %3, %c16\n\t" ".Lone %17, %4, %c18\n\t"
+                     ".Lone %19, %5, %c20\n\t" ".Lone %21, %6, %c22\n\t" ".Lone %23, %7, %c24\n\t"
+                     ".Lone %25, %8, %c26\n\t")
+                     : : "v"(data[0]), "v"(data[1]), "v"(data[2]), "v"(data[3]), "v"(data[4]), "v"(data[5]),
+                     "v"(data[6]), "v"(data[7]), "v"(data[8]), "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     "v"(base<Fold>(at, 8)), "i"(Fold ? folded(at, 8) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 10)
+        asm volatile(MYLIB_DETAIL_STORE_BATCH( ".Lone %10, %0, %c11\n\t" ".Lone %12, %1, %c13\n\t"
+                     ".Lone %14, %2, %c15\n\t" ".Lone %16, %3, %c17\n\t" ".Lone %18, %4, %c19\n\t"
+                     ".Lone %20, %5, %c21\n\t" ".Lone %22, %6, %c23\n\t" ".Lone %24, %7, %c25\n\t"
+                     ".Lone %26, %8, %c27\n\t" ".Lone %28, %9, %c29\n\t")
+                     : : "v"(data[0]), "v"(data[1]), "v"(data[2]), "v"(data[3]), "v"(data[4]), "v"(data[5]),
+                     "v"(data[6]), "v"(data[7]), "v"(data[8]), "v"(data[9]),
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     "v"(base<Fold>(at, 8)), "i"(Fold ? folded(at, 8) : 0),
+                     "v"(base<Fold>(at, 9)), "i"(Fold ? folded(at, 9) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 11)
+        asm volatile(MYLIB_DETAIL_STORE_BATCH( ".Lone %11, %0, %c12\n\t" ".Lone %13, %1, %c14\n\t"
+                     ".Lone %15, %2, %c16\n\t" ".Lone %17, %3, %c18\n\t" ".Lone %19, %4, %c20\n\t"
+                     ".Lone %21, %5, %c22\n\t" ".Lone %23, %6, %c24\n\t" ".Lone %25, %7, %c26\n\t"
+                     ".Lone %27, %8, %c28\n\t" ".Lone %29, %9, %c30\n\t" ".Lone %31, %10, %c32\n\t")
+                     : : "v"(data[0]), "v"(data[1]), "v"(data[2]), "v"(data[3]), "v"(data[4]), "v"(data[5]),
+                     "v"(data[6]), "v"(data[7]), "v"(data[8]), "v"(data[9]), "v"(data[10]),
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     "v"(base<Fold>(at, 8)), "i"(Fold ? folded(at, 8) : 0),
+                     "v"(base<Fold>(at, 9)), "i"(Fold ? folded(at, 9) : 0),
+                     "v"(base<Fold>(at, 10)), "i"(Fold ? folded(at, 10) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 12)
+        asm volatile(MYLIB_DETAIL_STORE_BATCH( ".Lone %12, %0, %c13\n\t" ".Lone %14, %1, %c15\n\t"
+                     ".Lone %16, %2, %c17\n\t" ".Lone %18, %3, %c19\n\t" ".Lone %20, %4, %c21\n\t"
+                     ".Lone %22, %5, %c23\n\t" ".Lone %24, %6, %c25\n\t" ".Lone %26, %7, %c27\n\t"
+                     ".Lone %28, %8, %c29\n\t" ".Lone %30, %9, %c31\n\t" ".Lone %32, %10, %c33\n\t"
+                     ".Lone %34, %11, %c35\n\t")
+                     : : "v"(data[0]), "v"(data[1]), "v"(data[2]), "v"(data[3]), "v"(data[4]), "v"(data[5]),
+                     "v"(data[6]), "v"(data[7]), "v"(data[8]), "v"(data[9]), "v"(data[10]), "v"(data[11]),
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     "v"(base<Fold>(at, 8)), "i"(Fold ? folded(at, 8) : 0),
+                     "v"(base<Fold>(at, 9)), "i"(Fold ? folded(at, 9) : 0),
+                     "v"(base<Fold>(at, 10)), "i"(Fold ? folded(at, 10) : 0),
+                     "v"(base<Fold>(at, 11)), "i"(Fold ? folded(at, 11) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 13)
+        asm volatile(MYLIB_DETAIL_STORE_BATCH( ".Lone %13, %0, %c14\n\t" ".Lone %15, %1, %c16\n\t"
+                     ".Lone %17, %2, %c18\n\t" ".Lone %19, %3, %c20\n\t" ".Lone %21, %4, %c22\n\t"
+                     ".Lone %23, %5, %c24\n\t" ".Lone %25, %6, %c26\n\t" ".Lone %27, %7, %c28\n\t"
+                     ".Lone %29, %8, %c30\n\t" ".Lone %31, %9, %c32\n\t" ".Lone %33, %10, %c34\n\t"
+                     ".Lone %35, %11, %c36\n\t" ".Lone %37, %12, %c38\n\t")
+                     : : "v"(data[0]), "v"(data[1]), "v"(data[2]), "v"(data[3]), "v"(data[4]), "v"(data[5]),
+                     "v"(data[6]), "v"(data[7]), "v"(data[8]), "v"(data[9]), "v"(data[10]), "v"(data[11]),
+                     "v"(data[12]), "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     "v"(base<Fold>(at, 8)), "i"(Fold ? folded(at, 8) : 0),
+                     "v"(base<Fold>(at, 9)), "i"(Fold ? folded(at, 9) : 0),
+                     "v"(base<Fold>(at, 10)), "i"(Fold ? folded(at, 10) : 0),
+                     "v"(base<Fold>(at, 11)), "i"(Fold ? folded(at, 11) : 0),
+                     "v"(base<Fold>(at, 12)), "i"(Fold ? folded(at, 12) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 14)
+        asm volatile(MYLIB_DETAIL_STORE_BATCH( ".Lone %14, %0, %c15\n\t" ".Lone %16, %1, %c17\n\t"
+                     ".Lone %18, %2, %c19\n\t" ".Lone %20, %3, %c21\n\t" ".Lone %22, %4, %c23\n\t"
+                     ".Lone %24, %5, %c25\n\t" ".Lone %26, %6, %c27\n\t" ".Lone %28, %7, %c29\n\t"
+                     ".Lone %30, %8, %c31\n\t" ".Lone %32, %9, %c33\n\t" ".Lone %34, %10, %c35\n\t"
+                     ".Lone %36, %11, %c37\n\t" ".Lone %38, %12, %c39\n\t" ".Lone %40, %13, %c41\n\t")
+                     : : "v"(data[0]), "v"(data[1]), "v"(data[2]), "v"(data[3]), "v"(data[4]), "v"(data[5]),
+                     "v"(data[6]), "v"(data[7]), "v"(data[8]), "v"(data[9]), "v"(data[10]), "v"(data[11]),
+                     "v"(data[12]), "v"(data[13]), "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     "v"(base<Fold>(at, 8)), "i"(Fold ? folded(at, 8) : 0),
+                     "v"(base<Fold>(at, 9)), "i"(Fold ? folded(at, 9) : 0),
+                     "v"(base<Fold>(at, 10)), "i"(Fold ? folded(at, 10) : 0),
+                     "v"(base<Fold>(at, 11)), "i"(Fold ? folded(at, 11) : 0),
+                     "v"(base<Fold>(at, 12)), "i"(Fold ? folded(at, 12) : 0),
+                     "v"(base<Fold>(at, 13)), "i"(Fold ? folded(at, 13) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 15)
+        asm volatile(MYLIB_DETAIL_STORE_BATCH( ".Lone %15, %0, %c16\n\t" ".Lone %17, %1, %c18\n\t"
+                     ".Lone %19, %2, %c20\n\t" ".Lone %21, %3, %c22\n\t" ".Lone %23, %4, %c24\n\t"
+                     ".Lone %25, %5, %c26\n\t" ".Lone %27, %6, %c28\n\t" ".Lone %29, %7, %c30\n\t"
+                     ".Lone %31, %8, %c32\n\t" ".Lone %33, %9, %c34\n\t" ".Lone %35, %10, %c36\n\t"
+                     ".Lone %37, %11, %c38\n\t" ".Lone %39, %12, %c40\n\t" ".Lone %41, %13, %c42\n\t"
+                     ".Lone %43, %14, %c44\n\t")
+                     : : "v"(data[0]), "v"(data[1]), "v"(data[2]), "v"(data[3]), "v"(data[4]), "v"(data[5]),
+                     "v"(data[6]), "v"(data[7]), "v"(data[8]), "v"(data[9]), "v"(data[10]), "v"(data[11]),
+                     "v"(data[12]), "v"(data[13]), "v"(data[14]), "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     "v"(base<Fold>(at, 8)), "i"(Fold ? folded(at, 8) : 0),
+                     "v"(base<Fold>(at, 9)), "i"(Fold ? folded(at, 9) : 0),
+                     "v"(base<Fold>(at, 10)), "i"(Fold ? folded(at, 10) : 0),
+                     "v"(base<Fold>(at, 11)), "i"(Fold ? folded(at, 11) : 0),
+                     "v"(base<Fold>(at, 12)), "i"(Fold ? folded(at, 12) : 0),
+                     "v"(base<Fold>(at, 13)), "i"(Fold ? folded(at, 13) : 0),
+                     "v"(base<Fold>(at, 14)), "i"(Fold ? folded(at, 14) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+    if constexpr (Count == 16)
+        asm volatile(MYLIB_DETAIL_STORE_BATCH( ".Lone %16, %0, %c17\n\t" ".Lone %18, %1, %c19\n\t"
+                     ".Lone %20, %2, %c21\n\t" ".Lone %22, %3, %c23\n\t" ".Lone %24, %4, %c25\n\t"
+                     ".Lone %26, %5, %c27\n\t" ".Lone %28, %6, %c29\n\t" ".Lone %30, %7, %c31\n\t"
+                     ".Lone %32, %8, %c33\n\t" ".Lone %34, %9, %c35\n\t" ".Lone %36, %10, %c37\n\t"
+                     ".Lone %38, %11, %c39\n\t" ".Lone %40, %12, %c41\n\t" ".Lone %42, %13, %c43\n\t"
+                     ".Lone %44, %14, %c45\n\t" ".Lone %46, %15, %c47\n\t")
+                     : : "v"(data[0]), "v"(data[1]), "v"(data[2]), "v"(data[3]), "v"(data[4]), "v"(data[5]),
+                     "v"(data[6]), "v"(data[7]), "v"(data[8]), "v"(data[9]), "v"(data[10]), "v"(data[11]),
+                     "v"(data[12]), "v"(data[13]), "v"(data[14]), "v"(data[15]),
+                     "v"(base<Fold>(at, 0)), "i"(Fold ? folded(at, 0) : 0),
+                     "v"(base<Fold>(at, 1)), "i"(Fold ? folded(at, 1) : 0),
+                     "v"(base<Fold>(at, 2)), "i"(Fold ? folded(at, 2) : 0),
+                     "v"(base<Fold>(at, 3)), "i"(Fold ? folded(at, 3) : 0),
+                     "v"(base<Fold>(at, 4)), "i"(Fold ? folded(at, 4) : 0),
+                     "v"(base<Fold>(at, 5)), "i"(Fold ? folded(at, 5) : 0),
+                     "v"(base<Fold>(at, 6)), "i"(Fold ? folded(at, 6) : 0),
+                     "v"(base<Fold>(at, 7)), "i"(Fold ? folded(at, 7) : 0),
+                     "v"(base<Fold>(at, 8)), "i"(Fold ? folded(at, 8) : 0),
+                     "v"(base<Fold>(at, 9)), "i"(Fold ? folded(at, 9) : 0),
+                     "v"(base<Fold>(at, 10)), "i"(Fold ? folded(at, 10) : 0),
+                     "v"(base<Fold>(at, 11)), "i"(Fold ? folded(at, 11) : 0),
+                     "v"(base<Fold>(at, 12)), "i"(Fold ? folded(at, 12) : 0),
+                     "v"(base<Fold>(at, 13)), "i"(Fold ? folded(at, 13) : 0),
+                     "v"(base<Fold>(at, 14)), "i"(Fold ? folded(at, 14) : 0),
+                     "v"(base<Fold>(at, 15)), "i"(Fold ? folded(at, 15) : 0),
+                     [size] "n"(Size), [bits] "n"(Bits), [global] "n"(int{Global}) : "memory");
+}
+
+#undef MYLIB_DETAIL_GUARD
+#undef MYLIB_DETAIL_LOAD_BATCH
+#undef MYLIB_DETAIL_STORE_BATCH
+
+template <usize Skipped> MYLIB_DETAIL_INLINE strided after(const strided& at) { return {at[Skipped], at.stride}; }
+
+template <usize Skipped, usize Count> MYLIB_DETAIL_INLINE auto after(const scattered<Count>& at) {
+    scattered<Count - Skipped> rest;
+    MYLIB_DETAIL_UNROLL
+    for (usize k = Skipped; k < Count; ++k) rest.at[k - Skipped] = at[k];
+    return rest;
+}
+
+// An address that may be in LDS takes no signed offset.
+template <bool Global, class Addresses> inline constexpr bool may_fold = Global && same<Addresses, strided>;
+
+template <class Caching, usize Size, usize Count, bool Global, class Addresses>
+MYLIB_DETAIL_INLINE void load_together(word<Size>* out, const Addresses& at) {
+    constexpr usize now = next_batch<Size, Count>();
+    registers<Size> data[now];
+    if constexpr (now == 1) {
+        data[0] = load_from<Caching, Size, Global>(at[0]);
+    } else if constexpr (may_fold<Global, Addresses>) {
+        if (__builtin_constant_p(at.stride)) asm_loads<Caching::load, Size, now, Global, true>(data, at);
+        else asm_loads<Caching::load, Size, now, Global, false>(data, at);
+    } else {
+        asm_loads<Caching::load, Size, now, Global, false>(data, at);
+    }
+    MYLIB_DETAIL_UNROLL
+    for (usize k = 0; k < now; ++k) out[k] = static_cast<word<Size>>(data[k]);
+    if constexpr (Count > now) load_together<Caching, Size, Count - now, Global>(out + now, after<now>(at));
+}
+
+template <class Caching, usize Size, usize Count, bool Global, class Addresses>
+MYLIB_DETAIL_INLINE void store_together(const Addresses& at, const word<Size>* in) {
+    constexpr usize now = next_batch<Size, Count>();
+    registers<Size> data[now];
+    MYLIB_DETAIL_UNROLL
+    for (usize k = 0; k < now; ++k) data[k] = in[k];
+    if constexpr (now == 1) {
+        store_to<Caching, Size, Global, true>(at[0], in[0]);
+    } else if constexpr (may_fold<Global, Addresses>) {
+        if (__builtin_constant_p(at.stride)) asm_stores<Caching::store, Size, now, Global, true>(at, data);
+        else asm_stores<Caching::store, Size, now, Global, false>(at, data);
+    } else {
+        asm_stores<Caching::store, Size, now, Global, false>(at, data);
+    }
+    if constexpr (Count > now) store_together<Caching, Size, Count - now, Global>(after<now>(at), in + now);
+}
+
+enum class batch_form { global, generic, one_by_one };
+
+// One by one, the compiler keeps accesses to LDS in flight itself.
+template <class Caching, usize Count, class Addresses> MYLIB_DETAIL_INLINE batch_form form_for(const Addresses& at) {
+    usize globals = 0, locals = 0;
+    constexpr usize tested = same<Addresses, strided> ? 1 : Count;
+    MYLIB_DETAIL_UNROLL
+    for (usize k = 0; k < tested; ++k) {
+        if (evidently_local(at[k])) ++locals;
+        else if (!is_near<Caching> || evidently_global(at[k])) ++globals;
+    }
+    if (globals == tested) return batch_form::global;
+    return is_near<Caching> && locals < tested ? batch_form::generic : batch_form::one_by_one;
+}
+
+template <class Caching, usize Size, usize Count, bool Global, class Addresses>
+MYLIB_DETAIL_INLINE void load_words(word<Size>* out, const Addresses& at) {
+    constexpr route way = at_size<Size, Global || !is_near<Caching>>(load_route(Caching::reach, Caching::load));
+    if constexpr (Count == 1 || way != route::assembly || !batches_loads(Caching::load)) {
+        load_each<Caching, Size, Count, Global>(out, at);
+    } else if constexpr (Global) {
+        load_together<Caching, Size, Count, true>(out, at);
+    } else {
+        const batch_form form = form_for<Caching, Count>(at);
+        if (form == batch_form::global) load_together<Caching, Size, Count, true>(out, at);
+        else if (form == batch_form::one_by_one) load_each<Caching, Size, Count, false>(out, at);
+        else if constexpr (is_near<Caching>) load_together<Caching, Size, Count, false>(out, at);
+    }
+}
+
+template <class Caching, usize Size, usize Count, bool Global, class Addresses>
+MYLIB_DETAIL_INLINE void store_words(const Addresses& at, const word<Size>* in) {
+    constexpr route way = at_size<Size, Global || !is_near<Caching>>(store_route(Caching::reach, Caching::store));
+    if constexpr (Count == 1 || way != route::assembly || !batches_stores(Caching::store)) {
+        store_each<Caching, Size, Count, Global>(at, in);
+    } else if constexpr (Global) {
+        store_together<Caching, Size, Count, true>(at, in);
+    } else {
+        const batch_form form = form_for<Caching, Count>(at);
+        if (form == batch_form::global) store_together<Caching, Size, Count, true>(at, in);
+        else if (form == batch_form::one_by_one) store_each<Caching, Size, Count, false>(at, in);
+        else if constexpr (is_near<Caching>) store_together<Caching, Size, Count, false>(at, in);
+    }
+}
+
+} // namespace mylib::detail
+MYLIB_DETAIL_END
+
+#endif
+
+// ---- detail_amdgcn_atomics.hpp ----
+// Fences, barriers and atomics on an AMD GPU.
+#if defined(MYLIB_DETAIL_AMDGCN) && !defined(MYLIB_DETAIL_AMDGCN_ATOMICS_HPP)
+#define MYLIB_DETAIL_AMDGCN_ATOMICS_HPP
+
+MYLIB_DETAIL_BEGIN
+namespace mylib::detail {
+
+// The compiler deletes its fence's waits when it sees no store pending, and it cannot see into asm. The first wait
+// gets our stores into the cache that the fence may write back; the second covers that write-back. Every load in asm
+// has completed when it returns, so an acquire needs nothing more.
+template <scope Scope, order Order> MYLIB_DETAIL_INLINE void thread_fence() {
+    constexpr bool far = Scope > scope::group;
+    if constexpr (releases(Order) && (far || (Scope == scope::group && group_release_waits))) wait<awaited::stores,
+        0>();
+    compilers_fence<Scope, Order>();
+    if constexpr (releases(Order) && far) wait<awaited::stores, 0>();
+}
+
+MYLIB_DETAIL_INLINE void meet_with_memory() {
+    wait<awaited::stores, 0>();
+    wait<awaited::lds_copies, 0>();
+    compilers_barrier();
+}
+
+// So an ordered atomic is our release fence, and then the compiler's atomic with what is left of the order.
+template <scope Scope, order Order> MYLIB_DETAIL_INLINE void release_first() {
+    if constexpr (releases(Order)) thread_fence<Scope, order::release>();
+}
+
+template <order Order> inline constexpr order after_release = acquires(Order) ? order::acquire : order::relaxed;
+
+// Beyond the group, a plain load or store takes an address for a global one. An ordered one may not.
+template <class Caching> MYLIB_DETAIL_INLINE bool hides_lds(void* p) { return !is_near<Caching> && is_lds(p); }
+
+template <class Caching, scope Scope, usize Size> MYLIB_DETAIL_INLINE word<Size> load_acquiring(void* p) {
+    if constexpr (Size <= 8 && Caching::load == load_operand.scopes[static_cast<int>(Caching::reach)]) {
+        return __hip_atomic_load(static_cast<word<Size>*>(p), __ATOMIC_ACQUIRE, builtin_scope<Scope>);
+    } else {
+        const word<Size> value =
+            hides_lds<Caching>(p) ? as_lds<volatile cell<Size>>(p)->value : load_word<Caching, Size, false>(p);
+        thread_fence<Scope, order::acquire>();
+        return value;
+    }
+}
+
+template <class Caching, scope Scope, usize Size> MYLIB_DETAIL_INLINE void store_releasing(void* p, word<Size> value) {
+    thread_fence<Scope, order::release>();
+    if constexpr (Size <= 8 && Caching::store == store_operand.scopes[static_cast<int>(Caching::reach)])
+        __hip_atomic_store(static_cast<word<Size>*>(p), value, __ATOMIC_RELAXED, builtin_scope<Caching::reach>);
+    else if (hides_lds<Caching>(p)) as_lds<volatile cell<Size>>(p)->value = value;
+    else store_word<Caching, Size, false>(p, value);
+}
+
+typedef short short_pair __attribute__((ext_vector_type(2)));
+
+// Group scope means LDS here, where the compiler picks the best way to add floats.
+template <scope Scope, bool Global> MYLIB_DETAIL_INLINE constexpr unsigned hardware_reductions() {
+    constexpr unsigned floating = Global ? pointer_atomics : Scope == scope::group ? unsigned{atomic::add_f32} : 0u;
+    return Scope == scope::system ? (integer_atomics | floating) & system_atomics : integer_atomics | floating;
+}
+
+template <unsigned Operation, scope Scope, bool Global, usize Size>
+MYLIB_DETAIL_INLINE void hardware_reduce(void* p, word<Size> value) {
+    if constexpr ((Operation & integer_atomics) != 0) compilers_integer_reduce<Operation, Scope, Global, Size>(p,
+        value);
+#if __has_builtin(__builtin_amdgcn_global_atomic_fadd_v2bf16)
+    // The builtin has no scope, so it serves only where device scope takes no bits.
+    else if constexpr (Operation == atomic::add_bf16x2 && Scope == scope::device && device_atomic_bits == 0)
+        __builtin_amdgcn_global_atomic_fadd_v2bf16(as_global<short_pair>(p), recast<short_pair>(value));
+#endif
+    else if constexpr (Global) asm_reduce<Operation, Scope>(p, value);
+    else compilers_fetch<Operation, Scope, order::relaxed>(static_cast<float*>(p), recast<float>(value));
+}
+
+// Before clang 17 there is no builtin for the minimum or the maximum of floats.
+template <scope Scope> MYLIB_DETAIL_INLINE constexpr unsigned hardware_fetches() {
+    constexpr unsigned known = integer_atomics | (__clang_major__ >= 17 ? float_atomics : float_atomics & sums);
+    return Scope == scope::system ? known & (system_atomics | exchanges) : known;
+}
+
+#if __has_extension(clang_atomic_attributes)
+// The compiler gives the hardware's instruction where there is one, once it may flush denormals.
+template <unsigned Operation, scope Scope, order Order, class T> MYLIB_DETAIL_INLINE T fetch_float(void* p, T value) {
+    [[clang::atomic(ignore_denormal_mode)]] {
+        if constexpr ((Operation & sums) != 0)
+            return __hip_atomic_fetch_add(static_cast<T*>(p), value, builtin_order<Order>, builtin_scope<Scope>);
+        else return compilers_fetch<Operation, Scope, Order>(static_cast<T*>(p), value);
+    }
+}
+#else
+// An older one gives it only under a flag. Its builtins for single instructions have no scope, so they serve only
+// where device scope takes no bits. The asm always returns the old value, and waits for it.
+template <unsigned Operation, scope Scope, class T> MYLIB_DETAIL_INLINE T fetch_global_float(void* p, T value) {
+    [[maybe_unused]] constexpr bool unscoped = Scope != scope::system && device_atomic_bits == 0;
+#if __has_builtin(__builtin_amdgcn_global_atomic_fadd_f32)
+    if constexpr (unscoped && Operation == atomic::add_f32)
+        return __builtin_amdgcn_global_atomic_fadd_f32(as_global<T>(p), value);
+    else
+#endif
+#if __has_builtin(__builtin_amdgcn_global_atomic_fadd_f64)
+    if constexpr (unscoped && Operation == atomic::add_f64)
+        return __builtin_amdgcn_global_atomic_fadd_f64(as_global<T>(p), value);
+    else if constexpr (unscoped && Operation == atomic::min_f64)
+        return __builtin_amdgcn_global_atomic_fmin_f64(as_global<T>(p), value);
+    else if constexpr (unscoped && Operation == atomic::max_f64)
+        return __builtin_amdgcn_global_atomic_fmax_f64(as_global<T>(p), value);
+    else
+#endif
+    {
+        word<sizeof(T)> old;
+        asm_fetch<Operation, Scope == scope::system ? Scope : scope::device>(old, p, recast<word<sizeof(T)>>(value));
+        return recast<T>(old);
+    }
+}
+
+template <unsigned Operation, scope Scope, order Order, class T> MYLIB_DETAIL_INLINE T fetch_float(void* p, T value) {
+    if constexpr ((Operation & returning_atomics) == 0) {
+        return compilers_fetch<Operation, Scope, Order>(static_cast<T*>(p), value);
+    } else {
+        if (is_lds(p)) return compilers_fetch<Operation, Scope, Order>(as_lds<T>(p), value);
+        const T old = fetch_global_float<Operation, Scope>(p, value);
+        if constexpr (acquires(Order)) thread_fence<Scope, order::acquire>();
+        return old;
+    }
+}
+#endif
+
+template <unsigned Operation, scope Scope, order Order, class T>
+MYLIB_DETAIL_INLINE word<sizeof(T)> hardware_fetch(void* p, word<sizeof(T)> value) {
+    constexpr order rest = after_release<Order>;
+    release_first<Scope, Order>();
+    if constexpr ((Operation & float_atomics) != 0)
+        return recast<word<sizeof(T)>>(fetch_float<Operation, Scope, rest>(p, recast<T>(value)));
+    else return recast<word<sizeof(T)>>(compilers_fetch<Operation, Scope, rest>(static_cast<T*>(p), recast<T>(value)));
+}
+
+template <scope Scope, order Order, bool Global, usize Size>
+MYLIB_DETAIL_INLINE bool compare_and_swap(void* p, word<Size>& expected, word<Size> desired) {
+    release_first<Scope, Order>();
+    return compilers_swap<Scope, after_release<Order>, Global, Size>(p, expected, desired);
+}
+
+} // namespace mylib::detail
+MYLIB_DETAIL_END
+
+#endif
+
+// ---- detail_backend.hpp ----
+// Takes the one back end that this pass of the compiler needs. The others are not even opened.
+#ifndef MYLIB_DETAIL_BACKEND_HPP
+#define MYLIB_DETAIL_BACKEND_HPP
+
+
+#if defined(MYLIB_DETAIL_CPU)
+#elif defined(MYLIB_DETAIL_PORTABLE)
+#elif defined(MYLIB_DETAIL_FOR_GFX90A)
+#elif defined(MYLIB_DETAIL_FOR_GFX94X)
+#elif defined(MYLIB_DETAIL_FOR_GFX11)
+#endif
+
+#ifdef MYLIB_DETAIL_AMDGCN
+#endif
+
 #endif
 
 // ---- waitcnt.hpp ----
-// Waits for this wave's accesses. wait_x<N>() returns when at most N of that kind are still in flight.
+// Waits for this wave's accesses. wait_x<Count>() returns when at most Count of that kind are still in flight.
 #ifndef MYLIB_DETAIL_WAITCNT_HPP
 #define MYLIB_DETAIL_WAITCNT_HPP
 
 
 namespace mylib {
-namespace detail {
-
-// A count above its field saturates. Wrapping would spill into the next field, or wait on nothing.
-MYLIB_DETAIL_INLINE constexpr unsigned saturate(u64 count, unsigned largest) {
-    return count < largest ? static_cast<unsigned>(count) : largest;
-}
-
-// Puts a count in the combined wait: its low `width` bits at bit `low`, and any more at bit `high`.
-MYLIB_DETAIL_INLINE constexpr unsigned field(u64 count, unsigned low, unsigned width, unsigned high, unsigned more) {
-    const unsigned n = saturate(count, (1u << (width + more)) - 1);
-    return (n & ((1u << width) - 1)) << low | (n >> width) << high;
-}
-
-#if defined(MYLIB_DETAIL_FOR_GFX90A) || defined(MYLIB_DETAIL_FOR_GFX94X)
-#define MYLIB_DETAIL_COMBINED_WAIT
-MYLIB_DETAIL_INLINE constexpr unsigned combine(u64 vmcnt, u64 expcnt, u64 lgkmcnt) {
-    return field(vmcnt, 0, 4, 14, 2) // bits 3:0 and 15:14
-         | field(expcnt, 4, 3, 0, 0) // bits 6:4
-         | field(lgkmcnt, 8, 4, 0, 0); // bits 11:8
-}
-// vmcnt(0) is 0x0f70: vmcnt 0, expcnt 7, lgkmcnt 15
-#define MYLIB_DETAIL_WAIT_LOADS(n) asm volatile("s_waitcnt %0" : : "n"(detail::combine(n, ~0u, ~0u)) : "memory")
-// vmcnt(0) is 0x0f70: vmcnt 0, expcnt 7, lgkmcnt 15
-#define MYLIB_DETAIL_WAIT_STORES(n) asm volatile("s_waitcnt %0" : : "n"(detail::combine(n, ~0u, ~0u)) : "memory")
-// lgkmcnt(0) is 0xc07f: vmcnt 63, expcnt 7, lgkmcnt 0
-#define MYLIB_DETAIL_WAIT_LDS(n) asm volatile("s_waitcnt %0" : : "n"(detail::combine(~0u, ~0u, n)) : "memory")
-#define MYLIB_DETAIL_WAIT_COPIES asm volatile("s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" : : : "memory")
-#define MYLIB_DETAIL_WAIT_ALL asm volatile("s_waitcnt expcnt(0) lgkmcnt(0) vmcnt(0)\n\t" : : : "memory")
-#endif
-
-#if defined(MYLIB_DETAIL_FOR_GFX11)
-#define MYLIB_DETAIL_COMBINED_WAIT
-MYLIB_DETAIL_INLINE constexpr unsigned combine(u64 vmcnt, u64 expcnt, u64 lgkmcnt) {
-    return field(vmcnt, 10, 6, 0, 0) // bits 15:10
-         | field(expcnt, 0, 3, 0, 0) // bits 2:0
-         | field(lgkmcnt, 4, 6, 0, 0); // bits 9:4
-}
-// vmcnt(0) is 0x03f7: vmcnt 0, expcnt 7, lgkmcnt 63
-#define MYLIB_DETAIL_WAIT_LOADS(n) asm volatile("s_waitcnt %0" : : "n"(detail::combine(n, ~0u, ~0u)) : "memory")
-// vscnt is 6 bits wide
-#define MYLIB_DETAIL_WAIT_STORES(n) asm volatile("s_waitcnt_vscnt null, %0" : : "n"(detail::saturate(n, 63)) : "memory")
-// lgkmcnt(0) is 0xfc07: vmcnt 63, expcnt 7, lgkmcnt 0
-#define MYLIB_DETAIL_WAIT_LDS(n) asm volatile("s_waitcnt %0" : : "n"(detail::combine(~0u, ~0u, n)) : "memory")
-#define MYLIB_DETAIL_WAIT_COPIES asm volatile("s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" : : : "memory")
-#define MYLIB_DETAIL_WAIT_ALL asm volatile("s_waitcnt expcnt(0) lgkmcnt(0) vmcnt(0)\n\ts_waitcnt_vscnt null, 0\n\t" : : : "memory")
-#endif
-
-#ifdef MYLIB_DETAIL_CPU
-#define MYLIB_DETAIL_WAIT_LOADS(n) detail::cpu_fence<__ATOMIC_ACQUIRE>()
-#define MYLIB_DETAIL_WAIT_STORES(n) detail::cpu_fence<__ATOMIC_RELEASE>()
-#define MYLIB_DETAIL_WAIT_LDS(n) detail::cpu_fence<__ATOMIC_ACQ_REL>()
-#define MYLIB_DETAIL_WAIT_COPIES detail::cpu_fence<__ATOMIC_ACQ_REL>()
-#define MYLIB_DETAIL_WAIT_ALL detail::cpu_fence<__ATOMIC_SEQ_CST>()
-#endif
-
-} // namespace detail
 
 // Loads from global memory.
-template <detail::u64 N = 0> MYLIB_DETAIL_INLINE void wait_loads() { MYLIB_DETAIL_WAIT_LOADS(N); }
+template <detail::u64 Count = 0> MYLIB_DETAIL_INLINE void wait_loads() {
+    detail::wait<detail::awaited::loads, Count>();
+}
 
 // Stores to global memory, those of store_no_wait too.
-template <detail::u64 N = 0> MYLIB_DETAIL_INLINE void wait_stores() { MYLIB_DETAIL_WAIT_STORES(N); }
+template <detail::u64 Count = 0> MYLIB_DETAIL_INLINE void wait_stores() {
+    detail::wait<detail::awaited::stores, Count>();
+}
 
-// LDS reads and writes. It does not cover DirectCopyToLds.
-template <detail::u64 N = 0> MYLIB_DETAIL_INLINE void wait_lds() { MYLIB_DETAIL_WAIT_LDS(N); }
+// LDS reads and writes. It does not cover copies into LDS.
+template <detail::u64 Count = 0> MYLIB_DETAIL_INLINE void wait_lds() { detail::wait<detail::awaited::lds, Count>(); }
 
-// DirectCopyToLds. Other waves see the copy after a barrier that follows this.
-MYLIB_DETAIL_INLINE void wait_lds_copies() { MYLIB_DETAIL_WAIT_COPIES; }
+// CopyToLds and DirectCopyToLds. Other waves see a copy after a barrier that follows this.
+template <detail::u64 Count = 0> MYLIB_DETAIL_INLINE void wait_lds_copies() {
+    detail::wait<detail::awaited::lds_copies, Count>();
+}
 
 // Every counter.
-MYLIB_DETAIL_INLINE void wait_all() { MYLIB_DETAIL_WAIT_ALL; }
+MYLIB_DETAIL_INLINE void wait_all() { detail::wait<detail::awaited::all, 0>(); }
 
 #if defined(MYLIB_DETAIL_COMBINED_WAIT)
-// The operand of the combined wait, as __builtin_amdgcn_s_waitcnt takes it.
+// The operand of the combined wait, as the compiler's builtin for it takes it.
 MYLIB_DETAIL_INLINE constexpr unsigned waitcnt_immediate(detail::u64 vm, detail::u64 exp, detail::u64 lgkm) {
     return detail::combine(vm, exp, lgkm);
 }
+#undef MYLIB_DETAIL_COMBINED_WAIT
 #elif defined(MYLIB_DETAIL_CPU) && defined(__HIP__)
 // A placeholder, for the host pass to parse kernels with.
 MYLIB_DETAIL_DEVICE constexpr unsigned waitcnt_immediate(detail::u64, detail::u64, detail::u64) { return 0; }
@@ -447,47 +3614,21 @@ template <class... Counts> MYLIB_DETAIL_ANYWHERE unsigned waitcnt_immediate(Coun
 
 // ---- fence.hpp ----
 // Fences. To publish data: store it, release_fence, store a flag. To take it: load the flag, acquire_fence, load it.
+// Where there is one flag, store_release and load_acquire in atomic.hpp do the same for less.
 #ifndef MYLIB_DETAIL_FENCE_HPP
 #define MYLIB_DETAIL_FENCE_HPP
 
 
 namespace mylib {
-namespace detail {
 
-#if defined(MYLIB_DETAIL_AMDGCN)
-// The builtin takes only literals.
-#define MYLIB_DETAIL_FENCE(name, text) \
-    if constexpr (Scope == scope::name && Order == __ATOMIC_ACQUIRE) __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, text); \
-    if constexpr (Scope == scope::name && Order == __ATOMIC_RELEASE) __builtin_amdgcn_fence(__ATOMIC_RELEASE, text);
-
-template <scope Scope, int Order> MYLIB_DETAIL_INLINE void fence() {
-    MYLIB_DETAIL_FENCE(wave, "wavefront")
-    MYLIB_DETAIL_FENCE(group, "workgroup")
-    MYLIB_DETAIL_FENCE(device, "agent")
-    MYLIB_DETAIL_FENCE(system, "")
+// As C++'s atomic_thread_fence, in Scope. A release covers this thread's earlier stores, store_no_wait too.
+template <auto Scope, order Order = order::acq_rel> MYLIB_DETAIL_INLINE void fence() {
+    static_assert(Order != order::relaxed, "a relaxed fence would order nothing");
+    detail::thread_fence<detail::scope_alone<Scope>::value, Order == order::relaxed ? order::acq_rel : Order>();
 }
-#elif defined(MYLIB_DETAIL_CPU)
-template <scope Scope, int Order> MYLIB_DETAIL_INLINE void fence() { cpu_fence<Order>(); }
-#endif
 
-} // namespace detail
-
-// No later access happens before the loads that came before this. Every load in asm has completed when it returns,
-// so the compiler's fence covers those too.
-template <scope Scope> MYLIB_DETAIL_INLINE void acquire_fence() { detail::fence<Scope, __ATOMIC_ACQUIRE>(); }
-
-// Every earlier access, store_no_wait too, is visible in Scope before any later store is.
-template <scope Scope> MYLIB_DETAIL_INLINE void release_fence() {
-#ifdef MYLIB_DETAIL_AMDGCN
-    // The compiler deletes its fence's waits when it sees no store pending, and it cannot see into asm. The first
-    // wait gets our stores into the cache that the fence may write back; the second covers that write-back.
-    wait_stores();
-    detail::fence<Scope, __ATOMIC_RELEASE>();
-    wait_stores();
-#else
-    detail::fence<Scope, __ATOMIC_RELEASE>();
-#endif
-}
+template <scope Scope> MYLIB_DETAIL_INLINE void acquire_fence() { detail::thread_fence<Scope, order::acquire>(); }
+template <scope Scope> MYLIB_DETAIL_INLINE void release_fence() { detail::thread_fence<Scope, order::release>(); }
 
 } // namespace mylib
 

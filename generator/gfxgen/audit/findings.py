@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple, get_args
 
-from gfxgen.lower.amdgcn import padding
-from gfxgen.lower.waits import largest, wait_text
-from gfxgen.machine.flow import Flow
-from gfxgen.machine.hazards import HazardFinder
-from gfxgen.machine.in_flight import Counters, early_uses
-from gfxgen.machine.instructions import Reader
-from gfxgen.machine.registers import name_of_first
-from gfxgen.model import Family, Role
+from gfxgen.backends.amdgcn.waits import largest, padding, wait_text
+from gfxgen.isa.flow import Flow
+from gfxgen.isa.hazards import HazardFinder
+from gfxgen.isa.in_flight import Counters, early_uses
+from gfxgen.isa.instructions import Reader
+from gfxgen.isa.registers import name_of_first
+from gfxgen.spec.model import Family, Role
 
 _TOO_SOON = {
     "store-data": "is overwritten while a wide store may still be reading it",

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from gfxgen.audit.disassembly import CannotAnalyse, Disassembly
 from gfxgen.audit.findings import Inspector
-from gfxgen.audit.llvm import tool_for
-from gfxgen.audit.objects import CodeObject, Unpacker
 from gfxgen.errors import UserError
-from gfxgen.output import scratch_folder
-from gfxgen.specs.catalog import Catalog
+from gfxgen.files import scratch_folder
+from gfxgen.spec.catalog import Catalog
+from gfxgen.toolchain.disassembly import CannotAnalyse, Disassembly
+from gfxgen.toolchain.llvm import tool_for
+from gfxgen.toolchain.objects import CodeObject, Unpacker
 
 
 class Place(NamedTuple):

@@ -2,9 +2,12 @@
 
 import atexit
 import gc
+import io
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 import click
@@ -13,6 +16,21 @@ from gfxgen import __version__
 from gfxgen.errors import UserError, quoted, suggestion
 
 _COMMANDS = ("generate", "list", "explain", "verify", "audit", "derive", "schema", "cmake-dir")
+
+
+def _discard_output() -> None:
+    """Or Python would fail to flush it again on the way out, and change the exit status."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
+@contextmanager
+def _closed_pipe_as_signal() -> Iterator[None]:
+    """Click would exit with 1, which here means that a check found something."""
+    try:
+        yield
+    except BrokenPipeError:
+        _discard_output()
+        sys.exit(128 + signal.SIGPIPE)
 
 
 class _Commands(click.Group):
@@ -26,6 +44,14 @@ class _Commands(click.Group):
             raise click.UsageError(f"no such command {quoted(cmd_name)}{suggestion(cmd_name, _COMMANDS)}", ctx)
         command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
         return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        with _closed_pipe_as_signal():
+            return super().invoke(ctx)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _closed_pipe_as_signal():
+            return super().parse_args(ctx, args)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -43,7 +69,8 @@ def main() -> None:
     atexit.register(gc.freeze)
     # Leaving by an exception lets temporary files be removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(gfxgen(prog_name="gfxgen", standalone_mode=False))
     except click.ClickException as error:
@@ -55,6 +82,5 @@ def main() -> None:
     except OSError as error:
         click.echo(UserError(f"{error.filename or 'standard output'}: {error.strerror}").report(), err=True)
         if not error.filename:
-            # Or Python would fail to flush it again on the way out, and change the exit status.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _discard_output()
     sys.exit(2)

@@ -5,22 +5,25 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import click
 
+from gfxgen.backends import load_catalog
 from gfxgen.errors import printable
 from gfxgen.options import Options, resolve_options
-from gfxgen.specs.catalog import Catalog
-from gfxgen.specs.load import load_catalog
+from gfxgen.spec.catalog import Catalog, split_targets
 
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Callable[..., object])
 
 PATH = click.Path(path_type=Path)
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 arch_flag = click.option(
-    "--arch", multiple=True, metavar="A", help="A processor, family, target ID or list of them. Default: all."
+    "--arch",
+    multiple=True,
+    metavar="A",
+    help="A processor, family, product, target ID, native, or a list. Default: all.",
 )
 
 
@@ -30,9 +33,22 @@ def spec_flags(command: F) -> F:
     return specs(config(command))
 
 
-def load(**flags: Any) -> tuple[Catalog, Options]:
+def load(**flags: object) -> tuple[Catalog, Options]:
     options = resolve_options(**flags)
-    return load_catalog(options.spec_dir), options
+    catalog = load_catalog(options.spec_dir)
+    return catalog, options._replace(arch=with_native(catalog, options.arch))
+
+
+def with_native(catalog: Catalog, requests: tuple[str, ...]) -> tuple[str, ...]:
+    """The requests, with this machine's GPUs in place of 'native'."""
+    if not any("native" in request.lower() for request in requests):
+        return requests
+    # Only this needs to run a program, and start-up time is a product feature.
+    from gfxgen.toolchain.native import native_targets
+
+    assemblies = [known.assembly for known in catalog.instruction_sets]
+    names = split_targets(requests)
+    return tuple(target for name in names for target in (native_targets(assemblies) if name == "native" else [name]))
 
 
 @contextmanager

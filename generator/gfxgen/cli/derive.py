@@ -1,11 +1,13 @@
 import click
 
+from gfxgen.backends import load_catalog
 from gfxgen.cli.common import spec_flags
-from gfxgen.compilers import Clang, find_compiler, open_compiler
 from gfxgen.derive.facts import derive
 from gfxgen.derive.write import spec_text
 from gfxgen.errors import UserError
-from gfxgen.specs.load import load_catalog
+from gfxgen.spec.model import Assembly
+from gfxgen.toolchain.clang import Clang
+from gfxgen.toolchain.compilers import Compiler, installed_compilers, open_compiler
 
 
 @click.command()
@@ -18,9 +20,15 @@ def command(processor: str, name: str | None, **_: object) -> None:
     No fact comes from a spec, so --spec-dir and --config change nothing here.
     """
     # Only the built-in vocabulary is read: the shell may have just made an empty file in the user's spec folder.
+    processor = processor.lower().partition(":")[0]
     amd = load_catalog().amd()
-    compiler = open_compiler(name, amd.assembly) if name else find_compiler(amd.isa, amd.assembly)
+    compiler = open_compiler(name, amd.assembly) if name else _one_that_knows(processor, amd.assembly)
     if not isinstance(compiler, Clang):
         raise UserError("derive needs hipcc, amdclang++ or clang: install one, or name it with --compiler")
-    processor = processor.lower().partition(":")[0]
-    click.echo(spec_text(processor, amd.base, derive(compiler, processor)))
+    click.echo(spec_text(processor, amd.base, derive(compiler, processor, amd.syntax)))
+
+
+def _one_that_knows(processor: str, assembly: Assembly) -> Compiler | None:
+    """Failing that the first, whose message will list what it knows."""
+    compilers = list(installed_compilers("clang", assembly))
+    return next((found for found in compilers if processor in found.processors()), next(iter(compilers), None))

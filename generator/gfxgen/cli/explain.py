@@ -1,10 +1,9 @@
 from collections.abc import Iterator
-from typing import Any
 
 import click
 
 from gfxgen import explain
-from gfxgen.cli.common import arch_flag, json_flag, load, print_json, print_table, spec_flags
+from gfxgen.cli.common import arch_flag, json_flag, load, print_json, print_table, spec_flags, with_native
 from gfxgen.errors import UserError, printable, quoted, suggestion
 from gfxgen.explain import Row
 
@@ -17,7 +16,7 @@ _TOPICS = ("policy", "waitcnt", "descriptor", "arch")
 @arch_flag
 @spec_flags
 @json_flag
-def command(topic: str, subject: str, as_json: bool, **flags: Any) -> None:
+def command(topic: str, subject: str, arch: tuple[str, ...], as_json: bool, **flags: object) -> None:
     """Say what a name or a number means on each family.
 
     \b
@@ -30,7 +29,7 @@ def command(topic: str, subject: str, as_json: bool, **flags: Any) -> None:
         raise UserError(f"cannot explain {quoted(topic)}{suggestion(topic, _TOPICS) or '; try ' + ', '.join(_TOPICS)}")
     catalog, _ = load(**flags)
     # A config file's targets do not narrow the answer: the question is often about someone else's code.
-    families = catalog.select(flags["arch"])
+    families = catalog.select(with_native(catalog, arch))
     match topic.lower():
         case "policy":
             rows, show = explain.explain_policy(families, subject), _show_policy
@@ -39,7 +38,7 @@ def command(topic: str, subject: str, as_json: bool, **flags: Any) -> None:
         case "descriptor":
             rows, show = explain.explain_descriptor(families, subject), _show_descriptor
         case _:
-            rows, show = explain.explain_arch(catalog.select([subject])), _show_arch
+            rows, show = explain.explain_arch(catalog.select(with_native(catalog, (subject,)))), _show_arch
     (print_json if as_json else show)(rows)
 
 
@@ -47,7 +46,9 @@ def _show_policy(rows: list[Row]) -> None:
     table: list[list[object]] = [["family", "value", "load", "store", "scope", "hint", ""]]
     for row in rows:
         values = dict.fromkeys(str(v) for v in (row["value"], row.get("store_value")) if v is not None)
-        remark = ("warning: " * bool(values) + row["warning"]) if row["warning"] else ""
+        remark = row["warning"] or ""
+        if remark and values:
+            remark = f"warning: {remark}"
         cells = (row[key] or "-" for key in ("load", "store", "scope", "hint"))
         table.append([row["family"], "/".join(values) or "-", *cells, remark])
     print_table(table)
@@ -58,10 +59,10 @@ def _show_waitcnt(rows: list[Row]) -> None:
         return " ".join(bits[at : at + 4] for at in range(0, 16, 4)) if bits else ""
 
     bits = next((row["bits"] for row in rows if row["bits"]), None)
-    body = (
-        [r["family"], spaced(r["layout"]), r["text"], " ".join(r["waits_on"]) or "nothing" * bool(r["bits"])]
-        for r in rows
-    )
+    body = []
+    for row in rows:
+        idle = "nothing" if row["bits"] else ""
+        body.append([row["family"], spaced(row["layout"]), row["text"], " ".join(row["waits_on"]) or idle])
     print_table([["family", spaced(bits), "fields", "waits on"], *body])
 
 

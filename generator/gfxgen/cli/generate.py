@@ -1,11 +1,9 @@
-from typing import Any
-
 import click
 
 from gfxgen.cli.common import PATH, arch_flag, load, spec_flags
+from gfxgen.emit.headers import generate
+from gfxgen.emit.write import depfile, differences, write_headers
 from gfxgen.errors import printable
-from gfxgen.generate import generate
-from gfxgen.output import depfile, differences, write_headers
 
 
 @click.command()
@@ -18,10 +16,16 @@ from gfxgen.output import depfile, differences, write_headers
 @click.option("--template-dir", type=PATH, metavar="DIR", help="Templates that override or add to the built-in ones.")
 @click.option("--coherence-style", type=click.Choice(["ck", "ck_tile"], False), help="The enum's spelling.")
 @click.option("--single-header/--no-single-header", default=None, help="Write everything into gfxgen.hpp.")
+@click.option(
+    "--drop-in", type=click.Choice(["ck"], False), help="Write the two files that replace that project's own."
+)
+@click.option(
+    "--license-header", type=PATH, metavar="FILE", help="Lines to put, as comments, at the top of each header."
+)
 @click.option("--check/--no-check", default=None, help="Write nothing; print a diff, and exit 1 if there is one.")
 @click.option("--depfile", type=PATH, metavar="FILE", help="Write a Makefile rule that lists the inputs.")
 @click.option("--list-outputs/--no-list-outputs", default=None, help="Write nothing; print the headers' paths.")
-def command(**flags: Any) -> int:
+def command(**flags: object) -> int:
     """Write the C++ headers."""
     catalog, options = load(**flags)
     headers, inputs = generate(catalog, options)
@@ -39,7 +43,11 @@ def command(**flags: Any) -> int:
         click.echo(f"gfxgen: {advice if found else f'{len(headers)} headers are up to date'}", err=True)
         return 1 if found else 0
     others = {options.depfile: depfile(options.depfile, paths, inputs)} if options.depfile else {}
-    written, removed = write_headers(options.output, headers, others)
-    summary = f"{written} written, {len(headers) - written} unchanged" + f", {removed} removed" * bool(removed)
+    changes = write_headers(options.output, headers, others)
+    for path in changes.removed:
+        click.echo(printable(f"removed {path}"))
+    summary = f"{changes.written} written, {len(headers) - changes.written} unchanged"
+    if changes.removed:
+        summary += f", {len(changes.removed)} removed"
     click.echo(printable(f"{options.output}: {summary}"))
     return 0

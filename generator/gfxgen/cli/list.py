@@ -1,5 +1,3 @@
-from typing import Any
-
 import click
 
 from gfxgen.cli.common import json_flag, load, print_json, print_table, spec_flags
@@ -8,7 +6,7 @@ from gfxgen.cli.common import json_flag, load, print_json, print_table, spec_fla
 @click.command()
 @spec_flags
 @json_flag
-def command(as_json: bool, **flags: Any) -> None:
+def command(as_json: bool, **flags: object) -> None:
     """Show the known families and their processors."""
     families = load(**flags)[0].families
     if as_json:

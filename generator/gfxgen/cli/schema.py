@@ -1,8 +1,8 @@
 import click
 
 from gfxgen.cli.common import print_json
-from gfxgen.model import Family
-from gfxgen.reading.schema import json_schema
+from gfxgen.spec.model import Family
+from gfxgen.spec.schema import json_schema
 
 
 @click.command()

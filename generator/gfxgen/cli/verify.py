@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from gfxgen.cli.common import PATH, arch_flag, json_flag, load, print_json, print_table, progress_bar, spec_flags
-from gfxgen.compilers import Compiler, find_compiler, open_compiler
+from gfxgen.emit.headers import generate
 from gfxgen.errors import UserError
-from gfxgen.generate import generate
+from gfxgen.files import write_files
 from gfxgen.options import Options
-from gfxgen.output import write_files
-from gfxgen.specs.catalog import Catalog, split_targets
+from gfxgen.spec.catalog import Catalog, split_targets
+from gfxgen.toolchain.compilers import Compiler, installed_compilers, open_compiler
 from gfxgen.verify import report
 from gfxgen.verify.run import verify
 from gfxgen.verify.subject import Subject, subject_of, vendored
@@ -37,7 +37,7 @@ def command(
     compilers = _compilers(compiler, catalog, processors)
     with progress_bar("verifying") as progress:
         results = verify(catalog, subject, processors, compilers, jobs or os.cpu_count() or 1, progress)
-    paths = {used.isa: used.path for used in compilers}
+    paths = {{"clang": "amdgcn", "nvcc": "ptx"}[used.kind]: used.path for used in compilers}
     for index, result in enumerate(results):
         if not result.skipped:
             path = paths[catalog.instruction_set_of(result.target).isa]
@@ -71,7 +71,11 @@ def _compilers(name: str | None, catalog: Catalog, processors: list[str]) -> lis
     if name:
         return [open_compiler(name, amd)]
     needed = dict.fromkeys(catalog.instruction_set_of(processor).isa for processor in processors)
-    found = [compiler for isa in needed if (compiler := find_compiler(isa, amd))]
+    found = [
+        compiler
+        for isa in needed
+        if (compiler := next(installed_compilers({"amdgcn": "clang"}.get(isa, "nvcc"), amd), None))
+    ]
     if not found:
         names = "hipcc, amdclang++ or clang" if "amdgcn" in needed else "nvcc"
         raise UserError(f"no compiler was found: install {names}, or name one with --compiler")

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from gfxgen.compilers import Clang, checked
-from gfxgen.model import Counter
 from gfxgen.probes.reference import Counting
-from gfxgen.reading.types import Bits
+from gfxgen.spec.model import Counter
+from gfxgen.spec.values import Bits
+from gfxgen.toolchain.clang import Clang
+from gfxgen.toolchain.processes import checked
 
 
-def offset_bits(compiler: Clang, processor: str, load: str) -> int:
-    """The width of a load's signed offset."""
+def offset_bits(compiler: Clang, processor: str, load: str, word: str) -> int:
+    """The width of a load's signed offset, which follows `word`."""
     widths = range(2, 32)
-    lines = [f"{load} offset:{offset}" for width in widths for offset in (-(1 << width - 1), (1 << width - 1) - 1)]
+    lines = [f"{load} {word}:{offset}" for width in widths for offset in (-(1 << width - 1), (1 << width - 1) - 1)]
     accepted = compiler.accepted(processor, lines)
     return max((width for n, width in enumerate(widths) if accepted[2 * n] and accepted[2 * n + 1]), default=0)
 

@@ -3,17 +3,29 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from gfxgen.compilers import Clang, CompileError
+from gfxgen.backends.amdgcn.operand import Operand
 from gfxgen.derive import assembler
 from gfxgen.derive.fields import derive_fields, derive_respellings, read_spellings
 from gfxgen.errors import UserError, quoted, suggestion
-from gfxgen.lower.policy import Operand
-from gfxgen.machine.listing import Listing
-from gfxgen.machine.registers import registers_in
-from gfxgen.model import DIRECTIONS, SCOPES, SIZES, Access, Direction, Hazards, Modifications, Policy, Waits
-from gfxgen.output import scratch_folder, write_files
+from gfxgen.files import scratch_folder, write_files
+from gfxgen.isa.registers import registers_in
 from gfxgen.probes import probe_files
+from gfxgen.probes.listing import Listing, compile_listing
 from gfxgen.probes.reference import Accesses, Padding, read_accesses, read_counting, read_padding, reference_flags
+from gfxgen.spec.model import (
+    DIRECTIONS,
+    SCOPES,
+    SIZES,
+    Access,
+    Direction,
+    Hazards,
+    Modifications,
+    Policy,
+    Syntax,
+    Waits,
+)
+from gfxgen.toolchain.clang import Clang
+from gfxgen.toolchain.processes import CompileError
 
 
 class Facts(NamedTuple):
@@ -26,7 +38,7 @@ class Facts(NamedTuple):
     hazards: Hazards
 
 
-def derive(compiler: Clang, processor: str) -> Facts:
+def derive(compiler: Clang, processor: str, syntax: Syntax) -> Facts:
     known = compiler.processors()
     if processor not in known:
         hint = suggestion(processor, known) or "."
@@ -34,19 +46,20 @@ def derive(compiler: Clang, processor: str) -> Facts:
     with scratch_folder() as folder:
         write_files(probe_files(folder))
         try:
-            return _Deriver(compiler, processor, folder).facts()
+            return _Deriver(compiler, processor, syntax, folder).facts()
         except CompileError as error:
             raise UserError(f"{compiler.version} cannot build the probes for {processor}: {error}") from None
 
 
 class _Deriver:
-    def __init__(self, compiler: Clang, processor: str, folder: Path) -> None:
+    def __init__(self, compiler: Clang, processor: str, syntax: Syntax, folder: Path) -> None:
+        self.syntax = syntax
         self.compiler = compiler
         self.processor = processor
         self.folder = folder
         self.flags = reference_flags(compiler.assembly)
-        self.listing, self.wave_size = compiler.listing(folder, "reference.hip", processor, self.flags)
-        self.own = read_accesses(self.listing, compiler)
+        self.listing, self.wave_size = compile_listing(compiler, folder, "reference.hip", processor, self.flags)
+        self.reference = read_accesses(self.listing, compiler)
 
     def facts(self) -> Facts:
         source = self.compiler.version
@@ -55,11 +68,11 @@ class _Deriver:
         roles = counting.by_role
         waits = Waits(
             source,
-            counters,
             roles["loads"],
             roles["stores"],
             roles["lds"],
             roles["scalar"],
+            counters,
             immediate=counting.combined,
         )
         wide = self._in_mode(self.compiler.assembly.wave_flag)
@@ -70,9 +83,11 @@ class _Deriver:
         return Facts(sizes, policy, _enumerators(policy), self._pointer_access(), waits, added[0] == added[1], hazards)
 
     def _in_mode(self, flag: str | None) -> tuple[Listing, int] | None:
+        if flag is None:
+            return None
         try:
-            flags = [*self.flags, "-DMODE", flag] if flag else None
-            return self.compiler.listing(self.folder, "reference.hip", self.processor, flags) if flags else None
+            flags = [*self.flags, "-DMODE", flag]
+            return compile_listing(self.compiler, self.folder, "reference.hip", self.processor, flags)
         except CompileError:
             return None
 
@@ -81,24 +96,24 @@ class _Deriver:
         return segment.code[segment.find()[-1]].text
 
     def _policy(self) -> Policy:
-        operands, _ = self.compiler.listing(self.folder, "operands.hip", self.processor)
+        operands, _ = compile_listing(self.compiler, self.folder, "operands.hip", self.processor)
         spellings = read_spellings(operands, self.compiler.reader)
-        own = self.own
-        load, store = (_modifications(own, direction) for direction in DIRECTIONS)
-        atomic = {scope: _text(own.modifiers["atomic"][SCOPES.index(scope)]) for scope in SCOPES[2:]}
+        reference = self.reference
+        load, store = (_modifications(reference, direction) for direction in DIRECTIONS)
+        atomic = {scope: _text(reference.modifiers["atomic"][SCOPES.index(scope)]) for scope in SCOPES[2:]}
         modes = {}
         for name, mode in self.compiler.assembly.modes.items():
             compiled = self._in_mode(mode.flag)
-            if compiled and (group := _group(read_accesses(compiled[0], self.compiler))) != _group(own):
+            if compiled and (group := _group(read_accesses(compiled[0], self.compiler))) != _group(reference):
                 modes[name] = group
         policy = Policy(self.compiler.version, load, store, atomic, derive_fields(spellings), group_in_mode=modes)
         return policy._replace(respell=derive_respellings(spellings, policy))
 
     def _pointer_access(self) -> Access:
-        load, store = ({size: self.own.mnemonics[direction, size] for size in SIZES} for direction in DIRECTIONS)
+        load, store = ({size: self.reference.mnemonics[direction, size] for size in SIZES} for direction in DIRECTIONS)
         example = self._access("own_load", 4)
         last = example.rpartition(",")[2].split()[0]
-        width = assembler.offset_bits(self.compiler, self.processor, example)
+        width = assembler.offset_bits(self.compiler, self.processor, example, self.syntax.offset)
         return Access(self.compiler.version, load, store, None if registers_in(last) else last, width)
 
 
@@ -106,13 +121,15 @@ def _text(words: frozenset[str]) -> str:
     return " ".join(sorted(words))
 
 
-def _modifications(own: Accesses, direction: Direction) -> Modifications:
-    wave, group, device, system = map(_text, own.modifiers[direction])
-    return Modifications(wave, group, device, system, _text(own.non_temporal[direction] - own.modifiers[direction][0]))
+def _modifications(reference: Accesses, direction: Direction) -> Modifications:
+    wave, group, device, system = map(_text, reference.modifiers[direction])
+    return Modifications(
+        wave, group, device, system, _text(reference.non_temporal[direction] - reference.modifiers[direction][0])
+    )
 
 
-def _group(own: Accesses) -> dict[Direction, str]:
-    return {direction: _text(own.modifiers[direction][SCOPES.index("group")]) for direction in DIRECTIONS}
+def _group(reference: Accesses) -> dict[Direction, str]:
+    return {direction: _text(reference.modifiers[direction][SCOPES.index("group")]) for direction in DIRECTIONS}
 
 
 def _enumerators(policy: Policy) -> dict[str, int]:
@@ -127,7 +144,16 @@ def _enumerators(policy: Policy) -> dict[str, int]:
 
 
 def _hazards(source: str, seen: Padding) -> Hazards:
-    waits = (seen.before_access, seen.before_store, seen.before_system_store, seen.after_store)
     return Hazards(
-        source, seen.store_data, seen.scalar_base, seen.clause, seen.matrix, *(tuple(sorted(w)) for w in waits)
+        source,
+        store_data=seen.store_data,
+        scalar_base=seen.scalar_base,
+        clause=seen.clause,
+        matrix=seen.matrix,
+        dot=seen.dot,
+        before_access=tuple(sorted(seen.before_access)),
+        before_store=tuple(sorted(seen.before_store)),
+        before_system_store=tuple(sorted(seen.before_system_store)),
+        after_store=tuple(sorted(seen.after_store)),
+        after_load=tuple(sorted(seen.after_load)),
     )

@@ -1,10 +1,10 @@
 """The fields of the cache operand, from how the compiler spells each of its values."""
 
-from gfxgen.lower.policy import Operand
-from gfxgen.machine.instructions import Reader
-from gfxgen.machine.listing import Listing
-from gfxgen.model import DIRECTIONS, Direction, Field, FieldWord, Policy
-from gfxgen.reading.types import Bits
+from gfxgen.backends.amdgcn.operand import Operand
+from gfxgen.isa.instructions import Reader
+from gfxgen.probes.listing import Listing
+from gfxgen.spec.model import DIRECTIONS, Direction, Field, FieldWord, Policy
+from gfxgen.spec.values import Bits
 
 Spellings = dict[tuple[Direction, int], list[str]]
 

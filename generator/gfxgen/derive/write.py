@@ -1,13 +1,12 @@
 """Lays derived facts out as a commented spec."""
 
-import json
-import re
-from collections.abc import Iterator
-from typing import Any
+import textwrap
+
+import yaml
 
 from gfxgen.derive.facts import Facts
-from gfxgen.reading.decode import FORMAT
-from gfxgen.reading.types import Bits
+from gfxgen.spec.decode import FORMAT
+from gfxgen.spec.plain import as_plain
 
 _COMMENTS = {
     "wave": "The default first. Left out: cache.line_size, which no compiler knows.",
@@ -25,31 +24,9 @@ _COMMENTS = {
 }
 
 
-def _scalar(value: Any) -> str:
-    if isinstance(value, Bits):
-        return str(value)
-    if isinstance(value, tuple | list):
-        return f"[{', '.join(map(_scalar, value))}]"
-    return value if isinstance(value, str) and re.fullmatch(r"[\w-]+( \w+)*", value, re.ASCII) else json.dumps(value)
-
-
-def _entries(value: Any) -> dict[Any, Any] | None:
-    if hasattr(value, "_field_defaults") and not isinstance(value, Bits):
-        defaults = value._field_defaults
-        return {key: item for key, item in value._asdict().items() if key not in defaults or item != defaults[key]}
-    return value if isinstance(value, dict) else None
-
-
-def _lines(entries: dict[Any, Any], indent: str) -> Iterator[str]:
-    for key, value in entries.items():
-        inner = _entries(value)
-        if inner is None:
-            yield f"{indent}{_scalar(key)}: {_scalar(value)}"
-        elif indent and all(_entries(item) is None for item in inner.values()) and len(str(inner)) < 100:
-            yield f"{indent}{_scalar(key)}: {{{', '.join(f'{_scalar(k)}: {_scalar(v)}' for k, v in inner.items())}}}"
-        else:
-            yield f"{indent}{_scalar(key)}:"
-            yield from _lines(inner, indent + "  ")
+def _dump(entries: dict[str, object]) -> str:
+    plain = as_plain(entries, with_defaults=False)
+    return yaml.safe_dump(plain, sort_keys=False, default_flow_style=None, width=120)
 
 
 def spec_text(processor: str, base: str, facts: Facts) -> str:
@@ -60,19 +37,18 @@ def spec_text(processor: str, base: str, facts: Facts) -> str:
         "coherence": {"source": source, "enumerators": facts.enumerators},
         "access": facts.access,
         "waits": facts.waits,
-        "atomics": {"source": source, "system": ["add_i32"] * facts.system_add},
+        "atomics": {"source": source, "system": ["add_i32", "add_i64"] if facts.system_add else []},
         "hazards": facts.hazards,
     }
-    top = {
+    top: dict[str, object] = {
         "format": FORMAT,
         "family": processor,
         "inherits": base,
         "description": f"{processor}, derived from {source}",
+        "processors": [processor],
     }
-    lines = [
-        "# Written by 'gfxgen derive' from compiled probes. Nothing ran on a GPU.",
-        *_lines(top | {"processors": [processor]}, ""),
+    parts = ["# Written by 'gfxgen derive' from compiled probes. Nothing ran on a GPU.\n" + _dump(top)]
+    parts += [
+        f"{textwrap.indent(_COMMENTS[name], '# ')}\n{_dump({name: section})}" for name, section in sections.items()
     ]
-    for name, section in sections.items():
-        lines += ["", *(f"# {line}" for line in _COMMENTS[name].split("\n")), *_lines({name: section}, "")]
-    return "\n".join(lines)
+    return "\n".join(parts).rstrip()

@@ -90,6 +90,18 @@ KERNEL(OwnMatrix)() {
 }
 #endif
 
+#if HAS_BUILTIN(DOT)
+KERNEL(OwnDot)() {
+    const pointer p = any<pointer>();
+    const unsigned a = any<unsigned>();
+    *p = DOT(a, a, a, false);
+}
+#endif
+
+KERNEL(OwnLoadThenLds)(int condition) {
+    use(own_load<3>(any<pointer>()));
+    if (condition) { AT("own_after_load"); *(__attribute__((address_space(3))) unsigned*)any_shared() = 1; AT("end"); }
+}
 KERNEL(OwnLdsThenGlobal)(int condition) {
     *any_shared() = 1;
     if (condition) { AT("own_before_access"); use(own_load<3>(any<pointer>())); AT("end"); }
@@ -108,16 +120,9 @@ template <bool System> INLINE void busy_store(constant c) {
     own_store<2>(q, data);
     const unsigned loaded = own_load<2>(q), scalar = *c;
     MARK("own_before_store", System, 0, 0);
-    if (System) *(GLOBAL volatile unsigned*)p = data;
-    else own_store<2>(p, data);
+    own_store<System ? 3 : 2>(p, data);
     AT("end");
     asm volatile("" : : "v"(loaded), "s"(scalar), "v"(p), "v"(q), "v"(data), "s"(c));
-}
-// Unoptimised, it also keeps the waits for kinds of access that a probe cannot put in flight.
-extern "C" __attribute__((global, optnone)) void probeOwnUnoptimised(pointer p) {
-    MARK("own_unoptimised", 0, 0, 0); *p = 1;
-    MARK("own_unoptimised", 1, 0, 0); *(GLOBAL volatile unsigned*)p = 1;
-    AT("end");
 }
 KERNEL(OwnBeforeStore)(constant c) { busy_store<false>(c); }
 KERNEL(OwnBeforeSystemStore)(constant c) { busy_store<true>(c); }

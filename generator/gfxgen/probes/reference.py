@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from gfxgen.compilers import Clang
-from gfxgen.machine.listing import Listing, Segment
-from gfxgen.model import DIRECTIONS, SCOPES, SIZES, Assembly, Direction, Kind, Role
-from gfxgen.tools import ToolError
+from gfxgen.probes.listing import Listing, Segment
+from gfxgen.spec.model import DIRECTIONS, SCOPES, SIZES, Assembly, Direction, Kind, Role
+from gfxgen.toolchain.clang import Clang
+from gfxgen.toolchain.processes import ToolError
 
 Words = frozenset[str]
 
@@ -38,10 +38,16 @@ class Padding(NamedTuple):
     before_store: set[str]
     before_system_store: set[str]
     after_store: set[str]
+    after_load: set[str]
+    dot: dict[str, int]
 
 
 def reference_flags(assembly: Assembly) -> list[str]:
-    return [f"-DMATRIX={assembly.matrix_builtin}", f"-DCOMBINED_WAIT={assembly.combined_wait}"]
+    return [
+        f"-DMATRIX={assembly.matrix_builtin}",
+        f"-DDOT={assembly.dot_builtin}",
+        f"-DCOMBINED_WAIT={assembly.combined_wait}",
+    ]
 
 
 def _segment(listing: Listing, name: str, number: int = 0) -> Segment:
@@ -107,18 +113,6 @@ def read_counting(listing: Listing, compiler: Clang, processor: str) -> Counting
     )
 
 
-def _unoptimised_waits(listing: Listing, compiler: Clang, processor: str) -> set[str]:
-    """The counters that a system-scope store waits on and an ordinary one does not."""
-    segments = (_segment(listing, "unoptimised", system) for system in (0, 1))
-    plain, system = (segment.cut(0, segment.find("store")[-1]) for segment in segments)
-    extra = [
-        (i.text, set(i.waits) - plain.drained()) for i in system.code if i.waits and set(i.waits) - plain.drained()
-    ]
-    # A compiler may print one that the processor does not have.
-    accepted = compiler.accepted(processor, [text for text, _ in extra])
-    return {counter for (_, counters), real in zip(extra, accepted, strict=True) if real for counter in counters}
-
-
 def read_padding(listing: Listing, compiler: Clang, processor: str) -> Padding:
     def before(name: str, kind: Kind, number: int = 0) -> Segment:
         segment = _segment(listing, name, number)
@@ -136,8 +130,8 @@ def read_padding(listing: Listing, compiler: Clang, processor: str) -> Padding:
     stored = _segment(listing, "store_data")
     after_wide = stored.cut(_first(stored) + 1)
     matrix = distance("Matrix", "store") if "probeOwnMatrix" in listing.kernels else ("", 0)
+    dot = distance("Dot", "store") if "probeOwnDot" in listing.kernels else ("", 0)
     before_store = before("before_store", "store").drained()
-    unoptimised = _unoptimised_waits(listing, compiler, processor)
     return Padding(
         store_data=after_wide.padding(),
         scalar_base=distance("ScalarBase", "load")[1],
@@ -145,6 +139,8 @@ def read_padding(listing: Listing, compiler: Clang, processor: str) -> Padding:
         matrix=dict([matrix]) if matrix[1] else {},
         before_access=before("before_access", "load").drained(),
         before_store=before_store,
-        before_system_store=(before("before_store", "store", 1).drained() | unoptimised) - before_store,
+        before_system_store=before("before_store", "store", 1).drained() - before_store,
         after_store=before("after_store", "lds").drained() | after_wide.drained(),
+        after_load=before("after_load", "lds").drained(),
+        dot=dict([dot]) if dot[1] else {},
     )

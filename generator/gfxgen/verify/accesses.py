@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from gfxgen.machine.instructions import Reader
-from gfxgen.machine.listing import Listing
-from gfxgen.model import HINTS, SCOPES, Direction
+from gfxgen.isa.instructions import Reader
+from gfxgen.probes.listing import Listing
 from gfxgen.probes.reference import Accesses, Words
+from gfxgen.spec.model import HINTS, SCOPES, Direction
 from gfxgen.verify.results import Outcome, Status, describe, expect, judge_bits
 
 # Each probe's direction, and how many instructions it should become.

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from gfxgen.compilers import Clang, CompileError
-from gfxgen.machine.listing import Listing
+from gfxgen.probes.listing import Listing, compile_listing
 from gfxgen.probes.reference import read_accesses, read_counting, read_padding, reference_flags
-from gfxgen.tools import ToolError
+from gfxgen.toolchain.clang import Clang
+from gfxgen.toolchain.processes import CompileError, ToolError
 from gfxgen.verify.accesses import check_accesses
 from gfxgen.verify.results import Outcome, expect
 from gfxgen.verify.safety import check_ordering, check_polling, check_registers, check_statements
@@ -80,7 +80,7 @@ class AmdTarget:
         yield from _wave_size(listing, "wave_size", "wave_size()", size)
 
     def _listing(self, source: str, flags: list[str]) -> tuple[Listing, int]:
-        return self.compiler.listing(self.folder, source, self.processor, [*self.flags, *flags])
+        return compile_listing(self.compiler, self.folder, source, self.processor, [*self.flags, *flags])
 
     def _builds(self, flags: list[str]) -> bool:
         """Whether the compiler gets by without the headers."""

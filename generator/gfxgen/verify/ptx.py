@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from gfxgen.compilers import CompileError, Nvcc, checked
-from gfxgen.machine.instructions import Instruction, Reader
-from gfxgen.machine.listing import Key, Listing, Segment, mark_key
-from gfxgen.model import HINTS, SCOPES, SIZES, Assembly
-from gfxgen.tools import ToolError, run
+from gfxgen.isa.instructions import Instruction, Reader
+from gfxgen.probes.listing import Key, Listing, Segment, mark_key
+from gfxgen.spec.model import HINTS, SCOPES, SIZES, Assembly
+from gfxgen.toolchain.nvcc import Nvcc
+from gfxgen.toolchain.processes import CompileError, ToolError, checked, run
 from gfxgen.verify.accesses import PROBES
 from gfxgen.verify.results import Check, Outcome, describe, expect, judge_bits
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from gfxgen.model import HINTS, SCOPES
+from gfxgen.spec.model import HINTS, SCOPES
 
 Check = Literal["assembly", "accesses", "waits", "registers", "polling", "hazards", "ordering", "wave", "modes"]
 Status = Literal["passed", "note", "failed", "skipped"]

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
-from gfxgen.compilers import Clang, Compiler
 from gfxgen.errors import UserError
-from gfxgen.output import scratch_folder
-from gfxgen.specs.catalog import Catalog
-from gfxgen.tools import stop_all
+from gfxgen.files import scratch_folder
+from gfxgen.spec.catalog import Catalog
+from gfxgen.toolchain.clang import Clang
+from gfxgen.toolchain.compilers import Compiler
+from gfxgen.toolchain.processes import stop_all
 from gfxgen.verify.amdgcn import AmdTarget
 from gfxgen.verify.ptx import PtxTarget
 from gfxgen.verify.results import Outcome, TargetResult

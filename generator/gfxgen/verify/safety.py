@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from gfxgen.machine.in_flight import Counters, early_uses
-from gfxgen.machine.listing import Listing, Segment
-from gfxgen.machine.registers import SCALAR, name_of_first
-from gfxgen.model import SCOPES
+from gfxgen.isa.in_flight import Counters, early_uses
+from gfxgen.isa.registers import SCALAR, name_of_first
+from gfxgen.probes.listing import Listing, Segment
 from gfxgen.probes.reference import Accesses, Counting, Padding, between_accesses, read_roles
+from gfxgen.spec.model import SCOPES
 from gfxgen.verify.accesses import PROBES
 from gfxgen.verify.results import Check, Outcome, describe, expect
 

@@ -4,10 +4,11 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from gfxgen.banner import read_banner
 from gfxgen.cpp import macro_prefix
+from gfxgen.emit.banner import read_banner
+from gfxgen.emit.write import own_headers
 from gfxgen.errors import UserError
-from gfxgen.output import own_headers, write_files
+from gfxgen.files import write_files
 from gfxgen.probes import probe_files
 
 _PARTS = ("cache_policy", "non_caching", "waitcnt", "fence", "wave", "device_info", "dynamic_buffer")
@@ -42,7 +43,7 @@ class Subject(NamedTuple):
 
 
 def subject_of(headers: dict[str, str]) -> Subject:
-    banners = {name: read_banner(text) for name, text in headers.items()}
+    banners = {name: read_banner(name, text) for name, text in headers.items()}
     first_name, first = next(iter(banners.items()))
     for name, banner in banners.items():
         if banner is None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from gfxgen.machine.listing import Listing, Segment
-from gfxgen.model import Role
+from gfxgen.probes.listing import Listing, Segment
 from gfxgen.probes.reference import Counting
+from gfxgen.spec.model import Role
 from gfxgen.verify.results import Outcome, expect
 
 

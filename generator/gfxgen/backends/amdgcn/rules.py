@@ -1,0 +1,175 @@
+"""What a spec must hold for AMD's back end."""
+
+from gfxgen.backends.amdgcn.operand import Operand
+from gfxgen.cpp import KEYWORDS
+from gfxgen.errors import suggestion
+from gfxgen.spec.model import DIRECTIONS, HINTS, SCOPES, Direction, Family
+from gfxgen.spec.rules import (
+    Path,
+    PlacedBits,
+    Problem,
+    Problems,
+    Rule,
+    atomic_scopes,
+    counter_exists,
+    overlaps,
+    roles_exist,
+    slots,
+)
+
+
+def _access(family: Family) -> Problems:
+    access = family.access
+    yield from slots(family, "{")
+    if access.registers is None:
+        yield Problem(("access", "registers"), "'registers' is missing")
+    for mnemonic in [*access.load.values(), *access.store.values()]:
+        if mnemonic.startswith(tuple(family.syntax.generic)) and not access.no_base:
+            yield Problem(("access", "no_base"), "these instructions take a scalar base, so 'no_base' is needed")
+        elif mnemonic.startswith(tuple(family.syntax.generic.values())) and access.no_base:
+            yield Problem(("access", "no_base"), "these instructions take no scalar base, so 'no_base' must be null")
+
+
+def _counters(family: Family) -> Problems:
+    waits = family.waits
+    fields = []
+    for name, counter in waits.counters.items():
+        path = "waits", "counters", name
+        if name in KEYWORDS:
+            yield Problem(path, f"{name!r} is a C++ keyword")
+        if bool(counter.bits) == bool(counter.instruction) or len(counter.bits) > 2:
+            yield Problem(path, "a counter has either 'bits' (one or two ranges) or an 'instruction'")
+        elif counter.bits and counter.width:
+            yield Problem((*path, "width"), "'bits' already gives the width")
+        fields += [PlacedBits((*path, "bits", index), name, bits) for index, bits in enumerate(counter.bits)]
+    yield from overlaps(fields, 16)
+    yield from roles_exist(waits, list(waits.counters))
+    combined = sorted(name for name, counter in waits.counters.items() if counter.bits)
+    if sorted(waits.immediate) != combined or len(combined) not in (0, 3):
+        message = "must list the three counters that have bits, as waitcnt_immediate(vm, exp, lgkm) takes them"
+        yield Problem(("waits", "immediate"), f"'immediate' {message}")
+
+
+def _hazard_counters(family: Family) -> Problems:
+    known = list(family.waits.counters)
+    for key, names in family.hazards.counters().items():
+        for index, name in enumerate(names):
+            yield from counter_exists(("hazards", key, index), name, known)
+
+
+def _copies(family: Family) -> Problems:
+    lds = family.lds
+    if lds.copies and (not lds.copy_counter or 1 not in lds.copies):
+        yield Problem(("lds", "copies"), "these need a 'copy_counter', and a copy of one byte")
+
+
+def _fields(family: Family) -> Problems:
+    fields = family.policy.fields
+    yield from overlaps([PlacedBits(("policy", "fields", n, "bits"), n, f.bits) for n, f in fields.items()], 8)
+    for name, field in fields.items():
+        path = "policy", "fields", name
+        if not field.words and field.bits.width > 1:
+            yield Problem(path, f"{name} is wider than one bit, so it needs 'words'")
+        for word, spelled in field.words.items():
+            if not 0 < spelled.value < 1 << field.bits.width:
+                message = f"{spelled.value} is zero or too wide for the {field.bits.width}-bit field {name}"
+                yield Problem((*path, "words", word, "value"), message, (*path, "bits"))
+
+
+def _modifiers(family: Family) -> Problems:
+    policy = family.policy
+    operand = Operand(policy)
+
+    def check(path: Path, direction: Direction, text: str, joined_to: list[str]) -> Problems:
+        known = operand.words[direction]
+        for word in text.split():
+            if word not in known:
+                yield Problem(("policy", *path), f"no field spells {word!r} on a {direction}{suggestion(word, known)}")
+        if any(operand.clashes(direction, f"{text} {other}") for other in joined_to):
+            yield Problem(("policy", *path), "this gives one field two values")
+
+    yield from atomic_scopes(family, SCOPES[2:])
+    for scope, text in policy.atomic.items():
+        yield from check(("atomic", scope), "store", text, [""])
+    for direction in DIRECTIONS:
+        table = policy.of(direction)
+        for scope in SCOPES:
+            yield from check((direction, scope), direction, table.of(scope), [""])
+        # A hint is joined to every scope, so it must not fight any of them over a field.
+        for hint in HINTS[1:]:
+            yield from check((direction, hint), direction, table.of(hint), [table.of(scope) for scope in SCOPES])
+        for mode, group in policy.group_in_mode.items():
+            yield from check(("group_in_mode", mode, direction), direction, group.get(direction, ""), [""])
+
+
+def _modes(family: Family) -> Problems:
+    uses: dict[Path, str] = {("policy", "group_in_mode", mode): mode for mode in family.policy.group_in_mode}
+    uses |= {("access", "registers_in_mode", mode): mode for mode in family.access.registers_in_mode}
+    for index, mode in enumerate(family.sync.group_release_waits_only_in or ()):
+        uses["sync", "group_release_waits_only_in", index] = mode
+    for path, mode in uses.items():
+        if mode not in family.assembly.modes:
+            yield Problem(path, f"unknown mode {mode!r}{suggestion(mode, family.assembly.modes)}")
+
+
+def _enumerator_values(family: Family) -> Problems:
+    if any(_fields(family)):
+        return
+    mask = Operand(family.policy).mask
+    for name, value in family.coherence.enumerators.items():
+        if value & ~mask:
+            message = f"{name} ({value}) is too wide for the policy fields, which cover {mask:#b}"
+            yield Problem(("coherence", "enumerators", name), message)
+
+
+def _descriptor(family: Family) -> Problems:
+    descriptor = family.descriptor
+    if descriptor is None:
+        return
+    base = PlacedBits(("descriptor", "base"), "base", descriptor.base)
+    size = PlacedBits(("descriptor", "size"), "size", descriptor.size)
+    yield from overlaps([base, size], 128)
+    if base.bits.low or base.bits.high > 62:
+        yield Problem(base.path, "the base must start at bit 0 and end below bit 63")
+    elif base.bits.width < family.syntax.address_bits:
+        yield Problem(base.path, f"the base needs at least {family.syntax.address_bits} bits, to hold an address")
+    if size.bits.width < 32:
+        yield Problem(size.path, "the size needs at least 32 bits")
+    if descriptor.word3 << 96 & size.bits.mask:
+        yield Problem(("descriptor", "word3"), "word 3 overlaps the size", size.path)
+
+
+def _vocabulary(family: Family) -> Problems:
+    assembly = family.assembly
+    needed = {"nop": assembly.nop, "combined_wait": assembly.combined_wait, "wave_key": assembly.wave_key}
+    yield from (Problem(("assembly", key), f"{key!r} is missing") for key, value in needed.items() if value is None)
+
+
+def _atomics(family: Family) -> Problems:
+    for operation, mnemonic in family.atomics.pointer.items():
+        if "{" in mnemonic:
+            yield Problem(("atomics", "pointer", operation), "this mnemonic cannot have a slot")
+
+
+def _sync(family: Family) -> Problems:
+    sync = family.sync
+    for key, lines, slot in (("barrier", sync.barrier, ""), ("trap", sync.trap, ""), ("clock", sync.clock, "{result}")):
+        for index, line in enumerate(lines):
+            if {"{", "%"} & set(line.replace(slot, "")):
+                yield Problem(("sync", key, index), "this line cannot have that slot, or a '%'")
+
+
+RULES = (
+    Rule(_access, ["access", "syntax"]),
+    Rule(_counters, ["waits"]),
+    Rule(_hazard_counters, ["hazards", "waits"]),
+    Rule(_copies, ["lds"]),
+    Rule(_fields, ["policy"]),
+    Rule(_modifiers, ["policy"]),
+    Rule(_modes, ["policy", "access", "assembly", "sync"]),
+    Rule(_enumerator_values, ["policy", "coherence"]),
+    Rule(_descriptor, ["descriptor", "syntax"]),
+    Rule(_vocabulary, ["assembly"]),
+    Rule(_atomics, ["atomics"]),
+    Rule(_sync, ["sync"]),
+)

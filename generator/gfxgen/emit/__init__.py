@@ -1,0 +1,1 @@
+"""From families to files: the templates' context, rendering, the banner and writing."""

@@ -1,0 +1,124 @@
+"""Renders templates in memory, in Jinja's sandbox."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from gfxgen.cpp import comment_text
+from gfxgen.data import data_dir
+from gfxgen.emit import statements
+from gfxgen.emit.fold import fold
+from gfxgen.errors import Diagnostic, LocatedError, Location, Source, UserError, quoted
+from gfxgen.spec.nodes import read_source
+
+SUFFIX = ".hpp.j2"
+MAX_HEADER_CHARACTERS = 1 << 24
+
+
+class Page(NamedTuple):
+    """A template, and what gives the names that it has beyond everyone's."""
+
+    template: str
+    names: Callable[[], dict[str, object]] = dict
+
+
+class Renderer:
+    def __init__(self, context: dict[str, object], template_dir: Path | None) -> None:
+        self.context = context
+        self.prefix = str(context["prefix"])
+        self.folders = [data_dir("templates"), *([template_dir] if template_dir else [])]
+        self.files = {file.name: file for folder in self.folders for file in _template_files(folder)}
+        self.sources: dict[str, Source] = {}
+        self.environment = ImmutableSandboxedEnvironment(
+            loader=FunctionLoader(self._load),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            optimized=False,
+        )
+        printer = statements.Printer(self.prefix)
+        self.environment.filters |= {
+            "comment": comment_text,
+            "literal": statements.literal,
+            "macro_lines": statements.macro_lines,
+            "enumerators": statements.enumerators,
+            "statement": printer.statement,
+            "cases": printer.cases,
+            "separate_cases": printer.separate_cases,
+            "batch_statement": printer.batch_statement,
+        }
+        # Neither would give the same bytes on every run.
+        del self.environment.filters["random"], self.environment.globals["lipsum"]
+
+    def pages(self) -> dict[str, Page]:
+        """By the header's name."""
+        return {name.removesuffix(".j2"): Page(name) for name in sorted(self.files) if name.endswith(SUFFIX)}
+
+    def render(self, page: Page) -> str:
+        """A user's own template keeps its lines as they are."""
+        text = self._rendered(page.template, self.context | page.names())
+        return fold(text) if self.files[page.template].parent == self.folders[0] else text
+
+    def _rendered(self, template: str, context: dict[str, object]) -> str:
+        # Compiling is most of the time that a run takes, and most templates have no tag but this one.
+        plain = self._text(template).replace("{{ namespace }}", str(context["namespace"]))
+        if not re.search(r"\{[{%#]", plain):
+            return plain
+        try:
+            return _joined(self.environment.get_template(template).generate(context))
+        except UserError:
+            raise
+        except TemplateSyntaxError as error:
+            raise self._located(str(error.filename), error.lineno, str(error.message)) from None
+        except Exception as error:  # A user's template can raise anything that Python can.
+            name, line = str(self.files[template]), 1
+            frame = error.__traceback__
+            while frame:
+                if frame.tb_frame.f_code.co_filename in self.sources:
+                    name, line = frame.tb_frame.f_code.co_filename, frame.tb_lineno
+                frame = frame.tb_next
+            message = f"there is no template {error}" if isinstance(error, TemplateNotFound) else str(error)
+            raise self._located(name, line, message or type(error).__name__) from None
+
+    def _text(self, name: str) -> str:
+        path = self.files[name]
+        if str(path) not in self.sources:
+            self.sources[str(path)] = read_source(path)
+        # Done here, so that a macro in a template reads as it will in C++.
+        return "\n".join(self.sources[str(path)].lines).replace("GFXGEN_", self.prefix)
+
+    def _load(self, name: str) -> tuple[str, str, None] | None:
+        return (self._text(name), str(self.files[name]), None) if name in self.files else None
+
+    def _located(self, name: str, line: int, message: str) -> LocatedError:
+        source = self.sources.get(name, Source(name, []))
+        text = "".join(source.lines[line - 1 : line])
+        tag = re.search(r"\{[{%]", text)
+        return LocatedError([Diagnostic(Location(source, line - 1, tag.start() if tag else 0), message)])
+
+
+def _joined(chunks: Iterable[str]) -> str:
+    kept, length = [], 0
+    for chunk in chunks:
+        kept.append(chunk)
+        length += len(chunk)
+        if length > MAX_HEADER_CHARACTERS:
+            raise ValueError(f"the header is longer than the limit of {MAX_HEADER_CHARACTERS} characters")
+    text = "".join(kept)
+    text.encode()  # A template can write a lone surrogate, which no file can hold.
+    return text
+
+
+def _template_files(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise UserError(f"the template folder {folder} does not exist, or is not a folder")
+    files = [file for file in folder.iterdir() if file.suffix == ".j2" and not file.name.startswith(".")]
+    for file in files:
+        if not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,100}", file.name):
+            raise UserError(f"the template name {quoted(file.name)} may have only letters, digits, '_', '-' and '.'")
+    return files

@@ -1,0 +1,116 @@
+"""Reads the compiled probes: kernels that are cut into named segments by marks in their text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from gfxgen.isa.flow import Flow
+from gfxgen.isa.instructions import ACCESSES, Instruction, Reader
+from gfxgen.spec.model import Kind
+from gfxgen.toolchain.clang import Clang
+from gfxgen.toolchain.processes import ToolError, checked
+
+Key = tuple[str | int, ...]
+
+_MARK = re.compile(r"(?:\.set |// )?probe_([a-z_]+?)((?:_\d+)*)\b")
+_BODY = re.compile(r"^(probe\w+):.*?\n(.*?)^(?:\.Lfunc_end|\s*\.section)", re.MULTILINE | re.DOTALL)
+
+
+class Segment(NamedTuple):
+    """`statements` numbers the asm statement that each instruction is in; the compiler's own have 0."""
+
+    code: list[Instruction]
+    statements: list[int]
+
+    def find(self, *kinds: Kind) -> list[int]:
+        return [index for index, instruction in enumerate(self.code) if instruction.kind in (kinds or ACCESSES)]
+
+    def cut(self, start: int = 0, end: int | None = None) -> "Segment":
+        return Segment(self.code[start:end], self.statements[start:end])
+
+    def statement_of(self, index: int) -> tuple[int, int]:
+        """Where the asm statement around an instruction starts and ends."""
+        members = [at for at, number in enumerate(self.statements) if number == self.statements[index]]
+        return members[0], members[-1] + 1
+
+    def counts(self) -> dict[str, int]:
+        """The lowest count that each counter is waited down to."""
+        waits = (item for instruction in self.code for item in (instruction.waits or {}).items())
+        return dict(sorted(waits, key=lambda item: -item[1]))
+
+    def drained(self) -> set[str]:
+        return {counter for counter, count in self.counts().items() if count == 0}
+
+    def states(self) -> int:
+        return sum(instruction.states for instruction in self.code)
+
+    def padding(self) -> int:
+        return sum(instruction.states for instruction in self.code if instruction.kind == "padding")
+
+    def show(self, *kinds: Kind) -> str:
+        return "; ".join(i.text for i in self.code if not kinds or i.kind in kinds) or "nothing"
+
+
+class Listing(NamedTuple):
+    segments: dict[Key, Segment]
+    kernels: dict[str, Flow]
+
+    def named(self, name: str) -> Iterator[tuple[tuple[int, ...], Segment]]:
+        return ((tuple(map(int, key[1:])), segment) for key, segment in self.segments.items() if key[0] == name)
+
+
+def mark_key(line: str) -> Key | None:
+    mark = _MARK.match(line)
+    return (mark[1], *map(int, mark[2].split("_")[1:])) if mark else None
+
+
+def kernel_bodies(assembly: str) -> tuple[str, str]:
+    """The compiler's own kernels, and those that use the headers. Asm statements are marked with directives."""
+    text = re.sub(r"^\s*\.cfi_.*\n", "", assembly, flags=re.MULTILINE)
+    text = text.replace(";;#ASMSTART", ".set asm_begins, 1").replace(";;#ASMEND", ".set asm_ends, 1")
+    bodies = [f"{name}:\n{body}" for name, body in _BODY.findall(text)]
+    own = "".join(body for body in bodies if body.startswith("probeOwn"))
+    return own, "".join(body for body in bodies if not body.startswith("probeOwn"))
+
+
+def read_listing(text: str, reader: Reader) -> Listing:
+    segments: dict[Key, Segment] = {}
+    kernels = {}
+    for name, body in zip(*[iter(re.split(r"^(probe\w+):", text, flags=re.MULTILINE)[1:])] * 2, strict=True):
+        code: list[Instruction] = []
+        labels = {}
+        segment, statements, statement = Segment([], []), 0, 0
+        for line in filter(None, (raw.partition(";")[0].strip() for raw in body.split("\n"))):
+            if line.endswith(":"):
+                labels[line[:-1]] = len(code)
+            elif "asm_begins" in line:
+                statement = statements = statements + 1
+            elif "asm_ends" in line:
+                statement = 0
+            elif key := mark_key(line):
+                segment = segments[key] = Segment([], [])
+            elif not line.startswith("."):
+                code.append(reader.cache.get(line) or reader.read(line))
+                segment.code.append(code[-1])
+                segment.statements.append(statement)
+        branches = {
+            at: labels.get(i.operand(0), len(code)) for at, i in enumerate(code) if i.kind in ("branch", "jump")
+        }
+        kernels[name] = Flow(code, {at: target for at, target in branches.items() if target < len(code)})
+    return Listing(segments, kernels)
+
+
+def compile_listing(
+    compiler: Clang, folder: Path, source: str, processor: str, flags: Sequence[str] = ()
+) -> tuple[Listing, int]:
+    """A probe's optimised code, and its wave size."""
+    text = compiler.assembly_text(folder, source, processor, flags)
+    size = re.search(rf"{re.escape(str(compiler.assembly.wave_key))}:\s*(\d+)", text)
+    if not size:
+        raise ToolError(f"{compiler.path} printed no AMD kernel for a probe")
+    # Only the headers' asm needs the assembler, which refuses a little of what the compiler prints by itself.
+    reference, others = kernel_bodies(text)
+    if others:
+        others = checked(compiler.assemble(others, processor, int(size[1])))
+    return read_listing(reference + others, compiler.reader), int(size[1])

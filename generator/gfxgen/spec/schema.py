@@ -1,0 +1,51 @@
+"""A JSON Schema of what the decoder accepts, for editors."""
+
+from typing import Any
+
+from gfxgen.spec.decode import FORMAT
+from gfxgen.spec.shapes import Shape, fields_of, shape_of
+
+_NUMBER = "^(0|[1-9][0-9_]*|0[xX][0-9a-fA-F_]+|0[bB][01_]+|0[oO][0-7_]+)$"
+
+
+def json_schema(record: type, required: list[str]) -> dict[str, Any]:
+    """Only the top level has required keys: everything else may be inherited."""
+    schema = _schema(shape_of(record))
+    schema["properties"]["format"] = {"enum": [FORMAT, str(FORMAT)]}
+    return {"$schema": "http://json-schema.org/draft-07/schema#", **schema, "required": required}
+
+
+def _removable(shape: Shape) -> dict[str, Any]:
+    return {"anyOf": [_schema(shape), {"type": "null"}]}
+
+
+def _schema(shape: Shape) -> dict[str, Any]:
+    rule = shape.detail
+    match shape.kind:
+        case "record":
+            return {
+                "description": " ".join(rule.__doc__.split()),
+                "type": "object",
+                "properties": {name: _removable(field) for name, field in fields_of(rule).items()},
+                "patternProperties": {"^(x[-_]|<<$)": {}},
+                "additionalProperties": False,
+            }
+        case "mapping":
+            schema = {"type": "object", "additionalProperties": _removable(rule[1])}
+            if rule[0].kind == "choice":
+                schema["propertyNames"] = {"enum": [*map(str, rule[0].detail), "<<"]}
+            return schema
+        case "list":
+            return {"anyOf": [{"type": "array", "items": _schema(rule)}, _schema(rule)]}
+        case "choice":
+            return {"enum": list(dict.fromkeys([*rule, *map(str, rule)]))}
+        case "bits":
+            return {"type": ["integer", "string"], "pattern": "^[0-9]+(:[0-9]+)?$"}
+        case "int":
+            return {"type": ["integer", "string"], "minimum": rule.low, "maximum": rule.high, "pattern": _NUMBER}
+        case "bool":
+            return {"type": "boolean"}
+    if rule is None:
+        return {"type": "string"}
+    regex = rule.regex.replace("a-z", "a-zA-Z") if rule.lower else rule.regex
+    return {"type": "string", "pattern": f"^(?:{regex})$", "description": rule.expected}

@@ -1,1 +1,0 @@
-"""Loads the specs, resolves their inheritance and validates them."""

@@ -1,0 +1,1 @@
+"""Other programs: running them, the compilers, and the object files that they make."""

@@ -1,0 +1,140 @@
+"""The one module that runs other programs."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from gfxgen.errors import UserError
+
+TIME_LIMIT_VARIABLE = "GFXGEN_TIMEOUT"
+
+_running: set[int] = set()
+
+
+class ToolError(UserError):
+    """A program crashed or hung, so nothing was learnt about its input."""
+
+
+class Finished(NamedTuple):
+    ok: bool
+    output: str
+    errors: str
+
+    def complaint(self) -> str:
+        """The line that says best what went wrong."""
+        lines = [line.strip() for line in self.errors.splitlines() if line.strip()]
+        index = next((n for n, line in enumerate(lines) if re.search("error|fatal", line, re.IGNORECASE)), 0)
+        return " | ".join(lines[index : index + 2])[:400] or "it failed, and printed nothing"
+
+
+class CompileError(Exception):
+    """The compiler refused its input."""
+
+
+def checked(result: Finished) -> str:
+    if not result.ok:
+        raise CompileError(result.complaint())
+    return result.output
+
+
+def time_limit() -> float:
+    text = os.environ.get(TIME_LIMIT_VARIABLE) or "60"
+    if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", text) or not float(text):
+        raise UserError(f"{TIME_LIMIT_VARIABLE} must be a number of seconds, above zero")
+    return float(text)
+
+
+def _kill(group: int) -> None:
+    with suppress(ProcessLookupError):
+        os.killpg(group, signal.SIGKILL)
+
+
+def stop_all() -> None:
+    for group in list(_running):
+        _kill(group)
+
+
+@contextmanager
+def _started(
+    command: Sequence[str], folder: Path | None, limit: float, errors: IO[str], stdin: int
+) -> Iterator["subprocess.Popen[str]"]:
+    # hipcc would hand the work to nvcc where that is installed.
+    environment = os.environ | {"HIP_PLATFORM": "amd", "LC_ALL": "C"} | ({"TMPDIR": str(folder)} if folder else {})
+    try:
+        # In a session of its own, so that the compiler under a wrapper script is stopped with it.
+        process = subprocess.Popen(
+            command, cwd=folder, env=environment, stdin=stdin, stdout=subprocess.PIPE, stderr=errors,
+            encoding="utf-8", errors="replace", start_new_session=True,
+        )  # fmt: skip
+    except OSError as error:
+        raise ToolError(f"cannot run {command[0]}: {error.strerror}") from None
+    expired = threading.Event()
+
+    def expire() -> None:
+        expired.set()
+        _kill(process.pid)
+
+    timer = threading.Timer(limit, expire)
+    timer.daemon = True
+    _running.add(process.pid)
+    timer.start()
+    try:
+        with process:
+            try:
+                yield process
+            except BaseException:
+                _kill(process.pid)
+                raise
+    finally:
+        timer.cancel()
+        _running.discard(process.pid)
+    if expired.is_set():
+        raise ToolError(f"{command[0]} did not finish in the time limit of {limit:g} s; {TIME_LIMIT_VARIABLE} sets it")
+
+
+def _finished(command: Sequence[str], status: int, output: str, errors: IO[str]) -> Finished:
+    errors.seek(0)
+    result = Finished(status == 0, output, errors.read())
+    if status < 0 or 128 < status < 160 or (status and re.search("Stack dump|due to signal", result.errors)):
+        cause = signal.strsignal(-status) if status < 0 else result.complaint()
+        raise ToolError(f"{command[0]} crashed: {cause}")
+    return result
+
+
+def run(command: Sequence[str], folder: Path | None = None, text: str = "", patience: float = 1) -> Finished:
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
+        with _started(command, folder, time_limit() * patience, errors, subprocess.PIPE) as process:
+            output, _ = process.communicate(text)
+        return _finished(command, process.returncode, output, errors)
+
+
+def stream(command: Sequence[str], patience: float) -> Iterator[str]:
+    """A program's output in pieces of whole lines, for when there is too much to hold."""
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
+        with _started(command, None, time_limit() * patience, errors, subprocess.DEVNULL) as process:
+            assert process.stdout
+            while piece := process.stdout.read(1 << 16):
+                yield piece + process.stdout.readline()
+        result = _finished(command, process.returncode, "", errors)
+    if not result.ok:
+        raise ToolError(result.complaint())
+
+
+def find_all(name: str) -> list[str]:
+    """A program under its plain name and as name-VERSION, on PATH and in ROCm's folders. Higher versions come first."""
+    rocm = Path(os.environ.get("ROCM_PATH") or "/opt/rocm")
+    found: list[tuple[int, str]] = []
+    for folder in [*map(Path, os.get_exec_path()), rocm / "bin", rocm / "llvm" / "bin"]:
+        for path in folder.glob(f"{name}*") if os.access(folder, os.R_OK) else ():
+            version = re.fullmatch(rf"{re.escape(name)}(?:-(\d+))?", path.name)
+            if version and shutil.which(path):
+                found.append((int(version[1] or 0), str(path.absolute())))
+    return [path for _, path in sorted(found, key=lambda item: -item[0])]
