@@ -3,23 +3,22 @@
 #include <algorithm>
 #include <cmath>
 
-#include "portable/portable.hpp"
+#include "grid_barrier.hpp"
 
-using namespace gfxgen;
+using gfxgen::scope;
 using namespace portable;
 
-constexpr auto Global = AddressSpaceEnum::Global;
+constexpr auto Global = gfxgen::AddressSpaceEnum::Global;
 constexpr float epsilon = 1e-5f;
 
 struct alignas(8) moments { float mean, variance; };
 
 // One thread per channel. Every block must be resident at once, since each waits for the others.
-KERNEL batch_norm(const float* x, float* y, int rows, int splits, float* partials, int* arrived, float scale, float bias) {
+KERNEL batch_norm(const float* x, float* y, int rows, int splits, float* partials, unsigned* arrived, float scale, float bias) {
     const int channels = block_size(), channel = thread_index(), slice = (rows + splits - 1) / splits;
-    const auto in = make_dynamic_buffer<Global>(x, rows * channels);
-    const auto out = make_dynamic_buffer<Global>(y, rows * channels);
-    const auto exchange = make_dynamic_buffer<Global, scope::device>(partials, 2 * splits * channels);
-    const auto counter = make_dynamic_buffer<Global, scope::device>(arrived, 1);
+    const auto in = gfxgen::make_dynamic_buffer<Global>(x, rows * channels);
+    const auto out = gfxgen::make_dynamic_buffer<Global>(y, rows * channels);
+    const auto exchange = gfxgen::make_dynamic_buffer<Global, scope::device>(partials, 2 * splits * channels);
     const auto rows_of = [=](int split) { return rows - split * slice < slice ? rows - split * slice : slice; };
     const int first = block_index() * slice, own = rows_of(block_index());
 
@@ -31,10 +30,7 @@ KERNEL batch_norm(const float* x, float* y, int rows, int splits, float* partial
     }
     exchange.Set<moments>(2 * (block_index() * channels + channel), true, {mean, squares / static_cast<float>(own)});
 
-    release_fence<scope::device>();
-    counter.AtomicAdd<int>(0, true, 1);
-    if (!spin_until([&] { return counter.Get<int>(0, true) == splits * channels; })) return;
-    acquire_fence<scope::device>();
+    grid_barrier{arrived, static_cast<unsigned>(splits)}.sync();
 
     float seen = 0;
     mean = squares = 0;
@@ -60,7 +56,7 @@ int main() {
         values[at] = static_cast<float>(at % channels + at * 7919 % 101 / 10.0 + at / channels / 200.0);
 
     const array<float> x(values), y(zeros<float>(values.size())), partials(2 * splits * channels);
-    const array<int> arrived(zeros<int>(1));
+    const array<unsigned> arrived(zeros<unsigned>(1));
     launch(batch_norm, splits, channels, x.data(), y.data(), rows, splits, partials.data(), arrived.data(), scale, bias);
     finish();
 

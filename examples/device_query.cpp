@@ -1,7 +1,6 @@
 // Prints the cache type and line size of the GPU in this machine, or of the targets named on the command line.
 #include "portable/portable.hpp"
 
-using namespace gfxgen;
 
 int main(int count, char** arguments) {
     std::vector<std::string> targets(arguments + 1, arguments + count);
@@ -10,7 +9,7 @@ int main(int count, char** arguments) {
     const char* const types[] = {"none", "read_only", "read_write"};
     int unknown = 0;
     for (const std::string& target : targets) {
-        const device_info* const found = find_device(target.c_str());
+        const gfxgen::device_info* const found = gfxgen::find_device(target.c_str());
         if (!found) {
             std::printf("%s: not among the generated targets\n", target.c_str());
             unknown = 1;

@@ -2,7 +2,7 @@
 // so there is no fence: seeing the flag is seeing the data.
 #include "portable/portable.hpp"
 
-using namespace gfxgen;
+using gfxgen::scope;
 using namespace portable;
 
 struct alignas(16) line { unsigned data[3], flag; };
@@ -16,13 +16,13 @@ KERNEL pass_lines(line* ring, unsigned* taken, unsigned count, unsigned* sums) {
     for (unsigned n = 0; n < count; ++n) {
         line* const slot = ring + n % slots * lanes + lane;
         if (block_index() == 0) {
-            if (!spin_until([&] { return n - load<scope::device>(taken + lane) < slots; })) return;
-            non_caching_store(slot, {{n, lane, n * lane}, n + 1});
+            if (!spin_until([&] { return n - gfxgen::load<scope::device>(taken + lane) < slots; })) return;
+            gfxgen::non_caching_store(slot, {{n, lane, n * lane}, n + 1});
         } else {
             line got;
-            if (!spin_until([&] { return (got = non_caching_load(slot)).flag == n + 1; })) return;
+            if (!spin_until([&] { return (got = gfxgen::non_caching_load(slot)).flag == n + 1; })) return;
             sum = sum * 31 + got.data[0] + got.data[1] + got.data[2];
-            store<scope::device>(taken + lane, got.flag);
+            gfxgen::store<scope::device>(taken + lane, got.flag);
         }
     }
     if (block_index() == 1) sums[lane] = sum;

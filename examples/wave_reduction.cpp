@@ -2,29 +2,28 @@
 // A CPU has no waves, so its build says which to imitate: -DGFXGEN_WAVE_SIZE=32.
 #include "portable/portable.hpp"
 
-using namespace gfxgen;
 using namespace portable;
 
 // The host cannot ask for wave_size(), so the kernel reports it.
 struct outcome { int sum, wave; };
 
 KERNEL reduce(const int* values, int count, outcome* result) {
-    struct slots { int lanes[wave_size()]; };
-    const auto sums = make_dynamic_buffer<AddressSpaceEnum::Lds>(shared<slots>().lanes, wave_size());
-    const auto in = make_dynamic_buffer<AddressSpaceEnum::Global>(values, count);
+    struct slots { int lanes[gfxgen::wave_size()]; };
+    const auto sums = gfxgen::make_dynamic_buffer<gfxgen::AddressSpaceEnum::Lds>(shared<slots>().lanes, gfxgen::wave_size());
+    const auto in = gfxgen::make_dynamic_buffer<gfxgen::AddressSpaceEnum::Global>(values, count);
     const int thread = thread_index();
 
-    sums.Set<int>(thread, thread < wave_size(), 0);
-    barrier();
+    sums.Set<int>(thread, thread < gfxgen::wave_size(), 0);
+    gfxgen::lds_barrier();
     // Reads past the end give zero.
     int own = 0;
     for (int start = 0; start < count; start += block_size()) own += in.Get<int>(start + thread, true);
-    sums.AtomicAdd<int>(thread % wave_size(), true, own);
-    for (int step = wave_size() / 2; step > 0; step /= 2) {
-        barrier();
-        sums.Update<InMemoryDataOperationEnum::Add, int>(thread, thread < step, sums.Get<int>(thread + step, thread < step));
+    sums.AtomicAdd<int>(thread % gfxgen::wave_size(), true, own);
+    for (int step = gfxgen::wave_size() / 2; step > 0; step /= 2) {
+        gfxgen::lds_barrier();
+        sums.Update<gfxgen::InMemoryDataOperationEnum::Add, int>(thread, thread < step, sums.Get<int>(thread + step, thread < step));
     }
-    if (thread == 0) *result = {sums[0], wave_size()};
+    if (thread == 0) *result = {sums[0], gfxgen::wave_size()};
 }
 
 int main() {

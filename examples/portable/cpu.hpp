@@ -42,7 +42,7 @@ template <class T> T& shared() {
     return *reinterpret_cast<T*>(here.own->shared);
 }
 
-inline void barrier() {
+inline void block_barrier() {
     block& b = *here.own;
     std::unique_lock<std::mutex> lock(b.mutex);
     const int generation = b.generation;
@@ -68,7 +68,7 @@ inline void finish() {
 
 // A CPU has one kind of memory, and it is coherent.
 inline allocation allocate(std::size_t bytes, memory kind, bool) {
-    return {kind == memory::fine || kind == memory::coarse ? std::aligned_alloc(64, (bytes + 63) / 64 * 64) : nullptr, true};
+    return {kind == memory::fine || kind == memory::coarse ? std::aligned_alloc(128, (bytes + 127) / 128 * 128) : nullptr, true};
 }
 inline const char* allocator(memory kind, bool) { return kind == memory::uncached ? "none" : "aligned_alloc"; }
 inline void release(allocation block) { std::free(block.data); }

@@ -30,16 +30,10 @@ inline void check(RUNTIME(Error_t) status) {
 ON_DEVICE int block_index() { return static_cast<int>(__builtin_amdgcn_workgroup_id_x()); }
 ON_DEVICE int thread_index() { return static_cast<int>(__builtin_amdgcn_workitem_id_x()); }
 ON_DEVICE int block_size() { return static_cast<int>(__builtin_amdgcn_workgroup_size_x()); }
-ON_DEVICE void barrier() {
-    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
-    __builtin_amdgcn_s_barrier();
-    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
-}
 #else
 ON_DEVICE int block_index() { return static_cast<int>(blockIdx.x); }
 ON_DEVICE int thread_index() { return static_cast<int>(threadIdx.x); }
 ON_DEVICE int block_size() { return static_cast<int>(blockDim.x); }
-ON_DEVICE void barrier() { __syncthreads(); }
 #endif
 ON_DEVICE long long ticks() { return clock64(); }
 ANYWHERE void pause() {}

@@ -7,6 +7,11 @@
 #include <string>
 #include <vector>
 
+#if !defined(__HIP__) && !defined(__CUDACC__)
+namespace portable { inline void block_barrier(); }
+#define GFXGEN_CPU_BARRIER() portable::block_barrier()
+#endif
+
 #include "gfxgen.hpp"
 
 namespace portable {

@@ -4,15 +4,15 @@
 #include "harness.hpp"
 
 // Rounds alternate between two policies, which on AMD GPUs are the compiler's atomics and our asm.
-template <class T> ON_DEVICE T get(T* p, unsigned round) { return round % 2 ? non_caching_load(p) : load<scope::device>(p); }
+template <class T> ON_DEVICE T get(T* p, unsigned round) { return round % 2 ? gfxgen::non_caching_load(p) : gfxgen::load<scope::device>(p); }
 template <class T> ON_DEVICE void put(T* p, unsigned n, unsigned round) {
-    if (round / 2 % 2) non_caching_store(p, pattern<T>(n));
-    else store<scope::device>(p, pattern<T>(n));
+    if (round / 2 % 2) gfxgen::non_caching_store(p, pattern<T>(n));
+    else gfxgen::store<scope::device>(p, pattern<T>(n));
 }
 
 // Stores cost the writer nothing, so it would be done before the reader's second load. Reading back keeps it in step.
 template <class Self, class T> ON_DEVICE void keep_pace(Self& self, T* x, unsigned n) {
-    self.seen.violations += static_cast<unsigned char>(number(load<scope::device>(x)) - n) != 0;
+    self.seen.violations += static_cast<unsigned char>(number(gfxgen::load<scope::device>(x)) - n) != 0;
     pause();
 }
 
@@ -78,7 +78,7 @@ template <bool Whole> struct tearing {
             } else if (Whole) {
                 put(x, value, k), keep_pace(self, x, value);
             } else {
-                non_caching_store(x->words + k % 4, value - k % 4), keep_pace(self, x->words + k % 4, value - k % 4);
+                gfxgen::non_caching_store(x->words + k % 4, value - k % 4), keep_pace(self, x->words + k % 4, value - k % 4);
             }
         }
         if (self.first) return self.hand_over(), self.take_over();

@@ -5,7 +5,9 @@
 
 #include "../portable/portable.hpp"
 
-using namespace gfxgen;
+using gfxgen::order;
+using gfxgen::scope;
+using gfxgen::temporal;
 using namespace portable;
 
 using u64 = unsigned long long;
@@ -52,40 +54,48 @@ ANYWHERE unsigned number(line value) { return value.words[0]; }
 template <class T> ANYWHERE bool holds(T value, unsigned n) { return value == pattern<T>(n); }
 ANYWHERE bool holds(line v, unsigned n) { return v.words[0] == n && v.words[1] == n && v.words[2] == n && v.words[3] == n; }
 
+// A way to pass a flag. `then` is what follows its arrival.
+template <scope Scope> struct unfenced {
+    static constexpr scope reach = Scope;
+    static ON_DEVICE void send(unsigned* flag, unsigned n) { gfxgen::store<Scope>(flag, n); }
+    static ON_DEVICE bool has_come(unsigned* flag, unsigned n) { return gfxgen::load<Scope>(flag) == n; }
+    static ON_DEVICE void then() { asm volatile("" : : : "memory"); }
+};
+
+template <scope Scope> struct fenced : unfenced<Scope> {
+    static ON_DEVICE void send(unsigned* flag, unsigned n) { gfxgen::release_fence<Scope>(), gfxgen::store<Scope>(flag, n); }
+    static ON_DEVICE void then() { gfxgen::acquire_fence<Scope>(); }
+};
+
 // One of two threads that share a datum and take turns.
-template <scope Scope, bool Fenced = true> struct partner {
+template <class Signal> struct partner {
     bool first;
     unsigned *own_flag, *other_flag;
     tally seen{};
     unsigned sent = 0, received = 0;
 
-    ON_DEVICE void hand_over() {
-        if (Fenced) release_fence<Scope>();
-        store<Scope>(own_flag, ++sent);
-    }
+    ON_DEVICE void hand_over() { Signal::send(own_flag, ++sent); }
 
     ON_DEVICE bool take_over() {
         ++received;
-        if (!spin_until([&] { return load<Scope>(other_flag) == received; })) return seen.gave_up = 1, false;
-        if (Fenced) acquire_fence<Scope>();
-        else asm volatile("" : : : "memory");
-        return true;
+        if (!spin_until([&] { return Signal::has_come(other_flag, received); })) return seen.gave_up = 1, false;
+        return Signal::then(), true;
     }
 
     ON_DEVICE void expect(bool right) { ++seen.iterations, seen.violations += !right; }
 };
 
 // At group scope the partners are in two waves of one block, and otherwise in two blocks.
-template <class Test, class T, scope Scope, bool Fenced>
+template <class Test, class T, class Signal>
 KERNEL run_pairs(T* data, unsigned* flags, int pairs, int lanes, unsigned rounds, tally* tallies) {
     const int thread = block_index() * block_size() + thread_index(), side = thread / lanes % 2;
     const int pair = thread / lanes / 2 * lanes + thread % lanes;
-    partner<Scope, Fenced> self{side == 0, flags + side * pairs + pair, flags + (1 - side) * pairs + pair};
+    partner<Signal> self{side == 0, flags + side * pairs + pair, flags + (1 - side) * pairs + pair};
     for (unsigned round = 1; round <= rounds && Test::round(self, data + pair, round); ++round) {}
     tallies[thread] = self.seen;
 }
 
-template <class Test, class T, scope Scope = scope::device, bool Fenced = true>
+template <class Test, class T, class Signal = fenced<scope::device>>
 void pairs_test(session& s, const std::string& what, role meant = role::test, u64 iterations = 0) {
     if (meant == role::control && !s.controls) return;
     // Few enough blocks that all are resident at once.
@@ -95,8 +105,8 @@ void pairs_test(session& s, const std::string& what, role meant = role::test, u6
     const array<T> data(zeros<T>(pairs), s.kind);
     const array<unsigned> flags(zeros<unsigned>(2 * pairs), s.kind);
     const array<tally> tallies(zeros<tally>(2 * pairs));
-    const int together = Scope == scope::group ? 2 : 1;
-    launch(run_pairs<Test, T, Scope, Fenced>, 2 * groups / together, together * lanes, data.data(), flags.data(), pairs, lanes,
+    const int together = Signal::reach == scope::group ? 2 : 1;
+    launch(run_pairs<Test, T, Signal>, 2 * groups / together, together * lanes, data.data(), flags.data(), pairs, lanes,
            rounds, tallies.data());
     finish();
     s.report(what, meant, total(tallies));

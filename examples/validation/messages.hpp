@@ -10,7 +10,7 @@ template <scope Scope> struct message {
     template <class Self> static ON_DEVICE bool round(Self& self, line* x, unsigned n) {
         if (self.first) {
             if (n % 2) *x = pattern<line>(n);
-            else store_no_wait<Scope | temporal::non_temporal>(x, pattern<line>(n));
+            else gfxgen::store_no_wait<Scope | temporal::non_temporal>(x, pattern<line>(n));
             return self.hand_over(), self.take_over();
         }
         return self.take_over() && (self.expect(holds(*x, n)), self.hand_over(), true);
@@ -21,10 +21,10 @@ template <scope Scope> struct message {
 struct cached_poll {
     static constexpr unsigned per_round = 1;
     template <class Self> static ON_DEVICE bool round(Self& self, unsigned* x, unsigned n) {
-        if (self.first) return self.take_over() && (store<scope::device>(x, n), true);
+        if (self.first) return self.take_over() && (gfxgen::store<scope::device>(x, n), true);
         const auto poll = [&] {
             asm volatile("" : : : "memory");
-            return load<scope::wave>(x) == n;
+            return gfxgen::load<scope::wave>(x) == n;
         };
         const bool early = poll();
         self.hand_over();
@@ -35,7 +35,7 @@ struct cached_poll {
 struct conversation { line to_device, to_host; unsigned asked, answered; };
 
 KERNEL answer_host(conversation* c, unsigned rounds, tally* result) {
-    partner<scope::system> self{false, &c->answered, &c->asked};
+    partner<fenced<scope::system>> self{false, &c->answered, &c->asked};
     for (unsigned n = 1; n <= rounds && self.take_over(); ++n) {
         self.expect(holds(c->to_device, n));
         c->to_host = pattern<line>(~n);
@@ -55,10 +55,10 @@ inline void host_test(session& s) {
     tally seen{};
     for (unsigned n = 1; n <= rounds && !seen.gave_up; ++n) {
         host.put(&c->to_device, pattern<line>(n));
-        release_fence<scope::system>();
+        gfxgen::release_fence<scope::system>();
         host.put(&c->asked, n);
         seen.gave_up = !host.wait_until([&] { return host.get(&c->answered) == n; });
-        acquire_fence<scope::system>();
+        gfxgen::acquire_fence<scope::system>();
         seen.violations += !seen.gave_up && !holds(host.get(&c->to_host), ~n);
     }
     finish();
@@ -69,10 +69,10 @@ inline void host_test(session& s) {
 }
 
 inline void message_tests(session& s) {
-    pairs_test<message<scope::group>, line, scope::group>(s, "message passing within a block");
+    pairs_test<message<scope::group>, line, fenced<scope::group>>(s, "message passing within a block");
     pairs_test<message<scope::device>, line>(s, "message passing between blocks");
-    pairs_test<message<scope::system>, line, scope::system>(s, "message passing between blocks, system scope");
-    pairs_test<message<scope::device>, line, scope::device, false>(s, "message passing without fences", role::control);
+    pairs_test<message<scope::system>, line, fenced<scope::system>>(s, "message passing between blocks, system scope");
+    pairs_test<message<scope::device>, line, unfenced<scope::device>>(s, "message passing without fences", role::control);
     pairs_test<cached_poll, unsigned>(s, "polling with a cached load", role::control, std::min<u64>(s.iterations, 10000));
     host_test(s);
 }

@@ -5,7 +5,7 @@
 
 #include "buffers.hpp"
 #include "coherence.hpp"
-#include "messages.hpp"
+#include "orders.hpp"
 
 int main(int count, char** arguments) {
     u64 iterations = on_gpu ? 10'000'000 : 10'000;
@@ -27,7 +27,7 @@ int main(int count, char** arguments) {
             s.unavailable("every test");
             continue;
         }
-        coherence_tests(s), message_tests(s), buffer_tests(s);
+        coherence_tests(s), message_tests(s), order_tests(s), buffer_tests(s);
         failures += s.failures;
     }
     std::printf("\n%d tests failed\n", failures);
