@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 GFXGEN ?= $(BIN)/gfxgen
 
-.PHONY: headers test lint examples validate ping-pong bench mutation audit-corpus test-clang23 test-hiprtc docs tools clean
+.PHONY: headers test lint examples validate ping-pong bench fuzz mutation audit-corpus test-hiprtc docs tools clean
 
 headers: $(filter $(BIN)/%,$(GFXGEN))
 	$(GFXGEN) generate
@@ -36,7 +36,8 @@ FLAGS := -std=c++17 -O2 -Igenerated
 COMPILE_cpu = $(CXX) $(FLAGS) -pthread $(CXXFLAGS)
 COMPILE_hip = HIP_PLATFORM=amd hipcc $(FLAGS) $(ARCH:%=--offload-arch=%) $(CXXFLAGS)
 COMPILE_cuda = nvcc $(FLAGS) -x cu -arch=$(or $(ARCH),native) $(CXXFLAGS)
-EXAMPLES := batch_norm lines device_query $(if $(filter cpu,$(EXAMPLES_ON)),wave32 wave64,wave_reduction)
+EXAMPLES := all_reduce flagged_step grid_barrier semaphore batch_norm lines device_query \
+	$(if $(filter cpu,$(EXAMPLES_ON)),wave32 wave64,wave_reduction wave_choice)
 
 vpath %.cpp examples examples/validation benchmarks
 
@@ -64,6 +65,9 @@ ping-pong: build/$(VALIDATE_ON)/ping_pong
 bench: tools
 	$(BIN)/python benchmarks/bench.py $(BENCH_FLAGS)
 
+fuzz: tools
+	$(BIN)/python benchmarks/fuzz.py $(FUZZ_FLAGS)
+
 mutation: tools
 	$(BIN)/python benchmarks/spec_mutation.py
 
@@ -73,16 +77,9 @@ audit-corpus: tools
 docs: $(BIN)/gfxgen
 	$(BIN)/python scripts/families_page.py > docs/families.md
 
-# Two compilers that Debian lacks. They come from conda-forge, so these need micromamba.
-.tools/clang23:
-	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge clangxx=23 lld
-
+# Debian has no hipRTC that is recent enough. This one comes from conda-forge, so it needs micromamba.
 .tools/hiprtc:
 	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge hip-runtime-amd
-
-test-clang23: tools .tools/clang23
-	$(GFXGEN) verify --compiler .tools/clang23/bin/clang
-	$(BIN)/pytest -k gfx1310
 
 test-hiprtc: tools .tools/hiprtc
 	$(BIN)/pytest -k hiprtc

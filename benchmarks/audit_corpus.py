@@ -12,10 +12,10 @@ from itertools import islice, product
 from pathlib import Path
 
 import random_kernels
-from gfxgen.audit.disassembly import Disassembly
-from gfxgen.audit.llvm import tool_for
-from gfxgen.audit.objects import Unpacker
-from gfxgen.specs.load import load_catalog
+from gfxgen.backends import load_catalog
+from gfxgen.toolchain.disassembly import Disassembly
+from gfxgen.toolchain.llvm import tool_for
+from gfxgen.toolchain.objects import Unpacker
 from static_counts import inspector
 from timings import once
 from toolchain import GFXGEN, ROOT, device_command, find, run

@@ -1,4 +1,4 @@
-"""Measures the generated code and the generator beside their baselines, and prints one table."""
+"""Measures the generated code and the generator beside their baselines, and prints tables."""
 
 import argparse
 import tempfile
@@ -6,24 +6,28 @@ from pathlib import Path
 
 import timings
 from chart import chart
-from static_counts import COPY_TARGETS, EXAMPLES, TARGETS, example_counts, kernel_counts
-from toolchain import GFXGEN, ROOT, run
+from static_counts import COPY_TARGETS, EXAMPLES, LOOP_TARGETS, TARGETS, example_counts, kernel_counts, loop_counts
+from toolchain import GFXGEN, ROOT, run, targets_of
 
 SIZES = (2, 4, 8, 16)
 
-# Composable Kernel's vector-ALU instructions for the guarded copy on COPY_TARGETS (June 2026, clang 22, -O3).
+# Quoted, not measured here: Composable Kernel's vector-ALU instructions for the guarded copy on COPY_TARGETS, with the
+# index within the block (June 2026, clang 22, -O3).
 COMPOSABLE_KERNEL = (28, 28, 22, 13)
+
+NVIDIA_LIMITS = {"A barrier across the grid": 0.95, "A copy of 1 GiB": 1.05}
 
 
 def row(work, measured, ratio, limit, also=True, at_least=False):
     met = also and (ratio >= limit if at_least else ratio <= limit)
-    return (
-        work,
-        measured,
-        f"{ratio:.2f}x",
-        f"{'at least' if at_least else 'at most'} {limit}x",
-        "met" if met else "MISSED",
-    )
+    target = f"{'at least' if at_least else 'at most'} {limit}x"
+    return work, measured, f"{ratio:.2f}x", target, "met" if met else "MISSED"
+
+
+def print_table(head, rows):
+    for cells in [head, ["---"] * len(head), *rows]:
+        print(f"| {' | '.join(map(str, cells))} |")
+    print()
 
 
 def span(numbers):
@@ -31,37 +35,51 @@ def span(numbers):
     return f"{min(numbers)} to {max(numbers)}" if min(numbers) < max(numbers) else str(numbers[0])
 
 
+def loop_rows(headers, folder):
+    """Each cell is instructions / round trips / idle states."""
+    for target in LOOP_TARGETS:
+        builtins, obvious = (loop_counts(way, "clang-23", target, headers, folder) for way in ("builtins", "obvious"))
+        gathers = [
+            loop_counts("gathered", compiler, target, headers, folder, *flags) if target in targets_of(compiler) else {}
+            for compiler, flags in (("clang-19", []), ("clang-22", []), ("clang-22", ["-DGFXGEN_NO_MATRIX"]))
+        ]
+        for name, baseline in builtins.items():
+            ways = [way.get(name) for way in (builtins, obvious, *gathers)]
+            met = obvious[name].instructions <= 1.1 * baseline.instructions
+            met &= all(way.round_trips <= baseline.round_trips for way in ways if way)
+            cells = (f"{way.instructions} / {way.round_trips} / {way.idle}" if way else "-" for way in ways)
+            yield target, name, *cells, "met" if met else "MISSED"
+
+
 def batch_rows(counts):
     for direction in ("load", "store"):
         for size in SIZES:
-            ours, cached, volatile, single = (
-                {target: counts[target][f"{direction}_{way}_{size}"] for target in TARGETS}
-                for way in ("batch", "cached", "volatile", "single")
+            ours, cached = ({t: counts[t][f"{direction}_{way}_{size}"] for t in TARGETS} for way in ("batch", "cached"))
+            ratios = {target: ours[target].instructions / cached[target].instructions for target in TARGETS}
+            worst = max(TARGETS, key=ratios.get)
+            yield (
+                f"{size} {direction}s",
+                f"{ours[worst].instructions} against {cached[worst].instructions}, on {worst}",
+                f"{ratios[worst]:.2f}x",
+                span(found.idle for found in ours.values()),
+                " against ".join(span(found.round_trips for found in way.values()) for way in (ours, cached)),
+                "met" if ratios[worst] <= 1.15 and not any(found.scratch for found in ours.values()) else "MISSED",
             )
-            worst = max(TARGETS, key=lambda target: ours[target].instructions / cached[target].instructions)
-            trips = [span(found.round_trips for found in way.values()) for way in (ours, volatile, single)]
-            scratch = sum(found.scratch for found in ours.values())
-            over = sum(ours[target].instructions > 1.15 * cached[target].instructions for target in TARGETS)
-            measured = (
-                f"{ours[worst].instructions} instructions against {cached[worst].instructions} on {worst}, the worst "
-                f"({over} of {len(TARGETS)} over); padding {span(found.padding for found in ours.values())}; "
-                f"round trips {trips[0]} (volatile {trips[1]}, one by one {trips[2]}); scratch {scratch}"
-            )
-            ratio = ours[worst].instructions / cached[worst].instructions
-            yield row(f"{size} {direction}s beside cached ones", measured, ratio, 1.15, trips[0] == "1" and not scratch)
 
 
-def copy_row(counts, index):
-    ours = [counts[target][f"guarded_copy_{index}"] for target in COPY_TARGETS]
-    vector, trips = tuple(found.vector_alu for found in ours), span(found.round_trips for found in ours)
-    measured = f"vector ALU {vector} against {COMPOSABLE_KERNEL}; round trips {trips}"
-    return row(
-        f"Guarded copy, thread of the {index}, beside Composable Kernel",
-        measured,
-        sum(vector) / sum(COMPOSABLE_KERNEL),
-        0.8,
-        trips == "1",
-    )
+def buffer_rows(counts):
+    block, grid = (tuple(counts[t][f"guarded_copy_{i}"].vector_alu for t in COPY_TARGETS) for i in ("block", "grid"))
+    measured = f"vector ALU {block} against a quoted {COMPOSABLE_KERNEL}; indexed across the grid, {grid}"
+    yield row("Guarded copy beside Composable Kernel's", measured, sum(block) / sum(COMPOSABLE_KERNEL), 0.8)
+    tiles = {
+        way: tuple(counts[target][f"tiles_{way}"].instructions for target in COPY_TARGETS)
+        for way in ("hardware", "builtin", "exact")
+    }
+    measured = "instructions {hardware} against {builtin}; with the exact check, {exact}".format(**tiles)
+    ratio = max(ours / raw for ours, raw in zip(tiles["hardware"], tiles["builtin"], strict=True))
+    yield row("Tile kernel, hardware check, beside the builtin", measured, ratio, 1)
+    scoped, hinted = (span(counts[t][f"words_{way}"].round_trips for t in TARGETS) for way in ("scoped", "hinted"))
+    yield "A copy of four 8-byte words", f"round trips {scoped}; with a hint, {hinted}", "", "", ""
 
 
 def example_row(example, headers, folder):
@@ -78,30 +96,25 @@ def example_row(example, headers, folder):
     return row(f"{example} beside raw builtins", measured, ratio, 1, not scratch, at_least=True)
 
 
-def nvidia_rows(found):
-    if found is None:
-        yield "Copies and round trips on an NVIDIA GPU", "not run: this machine has none", "", "", ""
+def nvidia_rows(lines):
+    if lines is None:
+        yield "The rows for an NVIDIA GPU", "not run: this machine has none", "", "", ""
         return
-    device = found.pop("device")
-    found = {name: float(value) for name, value in found.items()}
-    for way in ("pointers", "buffers"):
-        ours, memcpy = found[f"copy_{way}"], found["copy_memcpy"]
-        measured = f"{ours:.0f} GB/s against {memcpy:.0f}, on {device}"
-        yield row(f"1 GiB copy through {way} beside cudaMemcpy", measured, ours / memcpy, 0.95, at_least=True)
-    ours, ptx, atomic = (found[f"trip_{way}"] for way in ("generated", "ptx", "atomic_ref"))
-    yield row(
-        "A flag's round trip",
-        f"{ours:.0f} ns; PTX {ptx:.0f}, cuda::atomic_ref {atomic:.0f}",
-        ours / min(ptx, atomic),
-        1.02,
-    )
+    device, *results = lines
+    baselines = {}
+    for work, way, nanoseconds in (line.split("\t") for line in results):
+        baseline, theirs = baselines.setdefault(work, (way, float(nanoseconds)))
+        if way != baseline:
+            measured = f"{float(nanoseconds):g} ns against {theirs:g}, on {device}"
+            limit = NVIDIA_LIMITS.get(work, 1.02)
+            yield row(f"{work}: {way} beside {baseline}", measured, float(nanoseconds) / theirs, limit)
 
 
 def timed_rows(headers, folder):
     for target in ("gfx942", "gfx1201"):
         ours, empty = timings.compile_times(target, headers, folder)
         yield row(
-            f"Including gfxgen.hpp, {target}", f"{ours * 1000:.0f} ms against {empty * 1000:.0f}", ours / empty, 3
+            f"Including gfxgen.hpp, {target}", f"{ours * 1000:.0f} ms against {empty * 1000:.0f}", ours / empty, 2
         )
     imports, today, tenfold = timings.generate_times(folder)
     measured = f"{today[0] * 1000:.0f} ms against {imports[0] * 1000:.0f}; {today[1]:.0f} MB"
@@ -121,16 +134,14 @@ def main():
         timed = list(timed_rows(headers, folder))
         counts = {target: kernel_counts(target, headers, folder) for target in TARGETS}
         examples = [example_row(example, headers, folder) for example in EXAMPLES]
-        rows = [
-            *batch_rows(counts),
-            *(copy_row(counts, index) for index in ("block", "grid")),
-            *examples,
-            *nvidia_rows(timings.nvidia_times(headers, folder)),
-            *timed,
-        ]
-    for cells in [("work", "measured", "ratio", "target", ""), ("---",) * 5, *rows]:
-        print(f"| {' | '.join(cells)} |")
-    print("\nThe AMD rows are static counts from the disassembly. Nothing was timed on an AMD GPU.")
+        nvidia = list(nvidia_rows(timings.nvidia_times(headers, folder)))
+        loops = list(loop_rows(headers, folder))
+    ways = ["builtins, clang 23", "load and store, 23", "gather, 19", "gather, 22", "gather, 22, no matrix"]
+    print_table(["target", "loop: instructions / round trips / idle states", *ways, ""], loops)
+    head = ["batch beside cached accesses", "instructions, at worst", "ratio", "idle states", "round trips", "1.15x"]
+    print_table(head, batch_rows(counts))
+    print_table(["work", "measured", "ratio", "target", ""], [*buffer_rows(counts), *examples, *nvidia, *timed])
+    print("The AMD rows are static counts from the disassembly. Nothing was timed on an AMD GPU.")
     if arguments.chart:
         arguments.chart.write_text(chart(counts["gfx942"], SIZES, "gfx942"))
 

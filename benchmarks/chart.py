@@ -18,7 +18,8 @@ def chart(counts, sizes, target):
             f'<text x="38" y="{y + 11}">{_NAMES[way]}</text>'
         )
         for group, size in enumerate(sizes):
-            trips = counts[f"load_{way}_{size}"].round_trips
+            # The last round trip is that of the store of the result.
+            trips = counts[f"load_{way}_{size}"].round_trips - 1
             x, top = 30 + 140 * group + 28 * place, 260 - 12 * trips
             parts.append(f'<rect x="{x}" y="{top}" width="24" height="{12 * trips}" fill="{colour}"/>')
             parts.append(f'<text x="{x + 12}" y="{top - 4}" text-anchor="middle">{trips}</text>')

@@ -53,3 +53,33 @@ __attribute__((device, always_inline)) inline void guarded(const float* from, fl
 // Within a block the compiler knows that the index is small, and drops the clamp that keeps an offset from wrapping.
 KERNEL guarded_copy_block(const float* from, float* to, int n, int m) { guarded(from, to, n, m, __builtin_amdgcn_workitem_id_x()); }
 KERNEL guarded_copy_grid(const float* from, float* to, int n, int m) { guarded(from, to, n, m, THREAD); }
+
+// Four 8-byte words, with and without a hint.
+KERNEL words_scoped(const long* from, long* to) {
+    long v[4];
+    EACH(4) v[k] = load<scope::system>(from + THREAD + 256 * k);
+    EACH(4) store<scope::system>(to + THREAD + 256 * k, v[k]);
+}
+KERNEL words_hinted(const long* from, long* to) {
+    long v[4];
+    EACH(4) v[k] = non_caching_load(from + THREAD + 256 * k);
+    EACH(4) non_caching_store(to + THREAD + 256 * k, v[k]);
+}
+
+// A tile loop as a GEMM has it: eight reads at constant distances from an index that moves.
+template <class Get> __attribute__((device, always_inline)) inline void tiles(Get get, int step, int count, float4* out) {
+    float4 sum{};
+    _Pragma("nounroll") for (int n = 0, at = 32 * __builtin_amdgcn_workitem_id_x(); n < count; ++n, at += step)
+        EACH(8) sum += get(at + 4 * k);
+    out[__builtin_amdgcn_workitem_id_x()] = sum;
+}
+#define TILES(check) \
+    KERNEL tiles_##check(float* p, int size, int step, int count, float4* out) { \
+        const auto buffer = make_dynamic_buffer<AddressSpaceEnum::Global, scope::wave, range_check::check>(p, size); \
+        tiles([&](int i) { return buffer.Get<float4>(i, true); }, step, count, out); \
+    }
+TILES(exact) TILES(hardware)
+KERNEL tiles_builtin(float* p, int size, int step, int count, float4* out) {
+    const auto buffer = __builtin_amdgcn_make_buffer_rsrc(p, 0, size * 4, 0x20000);
+    tiles([&](int i) { return __builtin_bit_cast(float4, __builtin_amdgcn_raw_buffer_load_b128(buffer, i * 4, 0, 0)); }, step, count, out);
+}

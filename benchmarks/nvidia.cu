@@ -1,97 +1,87 @@
-// The timed rows of the benchmark, on an NVIDIA GPU. Prints "name value" lines: GB/s for copies, ns for round trips.
+// Times each way beside its baseline on an NVIDIA GPU, and prints "work<TAB>way<TAB>nanoseconds" lines.
 #include <algorithm>
-#include <cuda/atomic>
 #include <functional>
-#include <map>
 
-#include "../examples/portable/portable.hpp"
+#include "nvidia_ways.cuh"
 
-using namespace gfxgen;
 using namespace portable;
 
-constexpr auto non_caching = scope::system | temporal::non_temporal;
-constexpr int threads = 256, batch = 2;
-constexpr unsigned rounds = 20000;
+struct way { const char* name; std::function<void()> run; };
 
-__global__ void copy_pointers(uint4* to, const uint4* from) {
-    const std::size_t at = std::size_t{blockIdx.x} * threads * batch + threadIdx.x;
-    uint4 lines[batch];
-    load_batch<non_caching>(lines, from + at, threads);
-    store_batch<non_caching>(to + at, lines, threads);
+// The first way is the baseline, and every other must leave the same `result`. They take turns, so that a change of
+// clock speed touches all alike.
+void compare(const char* work, double repeats, const array<unsigned>& result, std::size_t words, bool same,
+             const std::vector<way>& ways) {
+    cudaEvent_t start, stop;
+    check(cudaEventCreate(&start)), check(cudaEventCreate(&stop));
+    std::vector<std::vector<float>> times(ways.size());
+    std::vector<unsigned> expected;
+    for (int pass = 0; pass <= 31; ++pass) {
+        for (std::size_t k = 0; k < ways.size(); ++k) {
+            check(cudaMemset(result.data(), 0, words * sizeof(unsigned)));
+            check(cudaEventRecord(start)), ways[k].run(), check(cudaEventRecord(stop)), finish();
+            if (pass > 0) check(cudaEventElapsedTime(&times[k].emplace_back(), start, stop));
+            else if (k == 0) expected = result.read();
+            else if (same && result.read() != expected) std::fprintf(stderr, "%s is wrong by %s\n", work, ways[k].name), std::exit(1);
+        }
+    }
+    for (std::size_t k = 0; k < ways.size(); ++k) {
+        std::sort(times[k].begin(), times[k].end());
+        std::printf("%s\t%s\t%.3f\n", work, ways[k].name, times[k][times[k].size() / 2] * 1e6 / repeats);
+    }
 }
 
-__global__ void copy_buffers(unsigned* to, const unsigned* from, int size) {
-    const auto in = make_dynamic_buffer<AddressSpaceEnum::Global, non_caching>(from, size);
-    const auto out = make_dynamic_buffer<AddressSpaceEnum::Global, non_caching>(to, size);
-    const int at = 4 * (blockIdx.x * threads * batch + threadIdx.x);
-    uint4 lines[batch];
-    for (int k = 0; k < batch; ++k) lines[k] = in.Get<uint4>(at + 4 * threads * k, true);
-    for (int k = 0; k < batch; ++k) out.Set<uint4>(at + 4 * threads * k, true, lines[k]);
+template <class Theirs, class Ours, bool Data> void trips(const char* work, const array<unsigned>& memory) {
+    compare(work, rounds, memory, 256, true,
+            {{"cuda::atomic_ref", [&] { round_trips<Theirs, Data><<<2, 1>>>(memory.data()); }},
+             {"gfxgen", [&] { round_trips<Ours, Data><<<2, 1>>>(memory.data()); }}});
 }
 
-struct generated {
-    static __device__ unsigned get(unsigned* p) { return load<scope::system>(p); }
-    static __device__ void put(unsigned* p, unsigned n) { store<scope::system>(p, n); }
-};
+template <class T> void adds(const char* work, const array<unsigned>& memory) {
+    T* const counter = reinterpret_cast<T*>(memory.data());
+    compare(work, 4096.0 * (rounds / 10), memory, 256, true,
+            {{"atomicAdd", [&] { contend<T, adder::cuda><<<16, 256>>>(counter); }},
+             {"fetch_add", [&] { contend<T, adder::fetch_add><<<16, 256>>>(counter); }},
+             {"DynamicBuffer", [&] { contend<T, adder::buffer><<<16, 256>>>(counter); }}});
+}
 
-struct by_hand {
-    static __device__ unsigned get(unsigned* p) {
-        unsigned n;
-        asm volatile("ld.relaxed.sys.global.u32 %0, [%1];" : "=r"(n) : "l"(p) : "memory");
-        return n;
-    }
-    static __device__ void put(unsigned* p, unsigned n) {
-        asm volatile("st.relaxed.sys.global.u32 [%0], %1;" : : "l"(p), "r"(n) : "memory");
-    }
-};
-
-struct by_atomic_ref {
-    using flag = cuda::atomic_ref<unsigned, cuda::thread_scope_system>;
-    static __device__ unsigned get(unsigned* p) { return flag(*p).load(cuda::memory_order_relaxed); }
-    static __device__ void put(unsigned* p, unsigned n) { flag(*p).store(n, cuda::memory_order_relaxed); }
-};
-
-template <class Access> __global__ void round_trips(unsigned* flags) {
-    unsigned *const own = flags + 64 * blockIdx.x, *const other = flags + 64 * (1 - blockIdx.x);
-    for (unsigned n = 1; n <= rounds; ++n) {
-        if (blockIdx.x == 0) Access::put(own, n);
-        if (!spin_until([&] { return Access::get(other) == n; })) __trap();
-        if (blockIdx.x == 1) Access::put(own, n);
-    }
+void barriers(const array<unsigned>& memory) {
+    unsigned* arrived = memory.data();
+    void* arguments[] = {&arrived};
+    const int blocks = compute_units();
+    const auto run = [&](auto kernel) { check(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(kernel), blocks, 256, arguments)); };
+    compare("A barrier across the grid", rounds, memory, 256, false,
+            {{"grid.sync()", [&] { run(meet<true>); }}, {"examples/grid_barrier.hpp", [&] { run(meet<false>); }}});
 }
 
 int main() {
-    constexpr int size = 1 << 28, blocks = size / (4 * threads * batch);
-    constexpr std::size_t bytes = std::size_t{size} * sizeof(unsigned);
+    constexpr unsigned size = 1 << 28, count = 1 << 22, flag = 7;
     std::vector<unsigned> values(size);
-    for (int at = 0; at < size; ++at) values[at] = at * 2654435761u;
-    const array<unsigned> from(values), to(size), flags(128);
+    for (unsigned at = 0; at < size; ++at) values[at] = at % 4 == 3 ? flag : at * 2654435761u;
+    const array<unsigned> from(values), to(size), small(256);
     if (!from || !to) return std::fprintf(stderr, "the copies need 2 GiB of GPU memory\n"), 2;
+    line *const source = reinterpret_cast<line*>(from.data()), *const result = reinterpret_cast<line*>(to.data());
+    std::printf("%s\n", device_name().c_str());
 
-    const std::map<std::string, std::function<void()>> work = {
-        {"copy_memcpy", [&] { check(cudaMemcpyAsync(to.data(), from.data(), bytes, cudaMemcpyDeviceToDevice)); }},
-        {"copy_pointers", [&] { copy_pointers<<<blocks, threads>>>(reinterpret_cast<uint4*>(to.data()), reinterpret_cast<uint4*>(from.data())); }},
-        {"copy_buffers", [&] { copy_buffers<<<blocks, threads>>>(to.data(), from.data(), size); }},
-        {"trip_generated", [&] { round_trips<generated><<<2, 1>>>(flags.data()); }},
-        {"trip_ptx", [&] { round_trips<by_hand><<<2, 1>>>(flags.data()); }},
-        {"trip_atomic_ref", [&] { round_trips<by_atomic_ref><<<2, 1>>>(flags.data()); }},
-    };
-    cudaEvent_t start, stop;
-    check(cudaEventCreate(&start)), check(cudaEventCreate(&stop));
-    // Interleaved, so that a change of clock speed touches all alike. The first pass checks the copies.
-    std::map<std::string, std::vector<float>> times;
-    for (int pass = 0; pass <= 31; ++pass) {
-        for (const auto& [what, run] : work) {
-            check(cudaMemset(flags.data(), 0, 512)), check(cudaMemset(to.data(), 0, bytes));
-            check(cudaEventRecord(start)), run(), check(cudaEventRecord(stop)), finish();
-            if (pass > 0) check(cudaEventElapsedTime(&times[what].emplace_back(), start, stop));
-            else if (what[0] == 'c' && to.read() != values) return std::fprintf(stderr, "%s is wrong\n", what.c_str()), 1;
-        }
-    }
-    std::printf("device %s\n", device_name().c_str());
-    for (auto& [what, all] : times) {
-        std::sort(all.begin(), all.end());
-        const double ms = all[all.size() / 2];
-        std::printf("%s %.1f\n", what.c_str(), what[0] == 'c' ? 2.0 * bytes / ms / 1e6 : ms * 1e6 / rounds);
-    }
+    trips<cuda_flag<cuda::thread_scope_system, false>, relaxed_flag<scope::system>, false>("A flag's round trip", small);
+    trips<cuda_flag<cuda::thread_scope_device, true>, ordered_flag<scope::device>, true>("A message's round trip, device scope", small);
+    trips<cuda_flag<cuda::thread_scope_system, true>, ordered_flag<scope::system>, true>("A message's round trip, system scope", small);
+    adds<unsigned>("A contended 32-bit add", small), adds<unsigned long long>("A contended 64-bit add", small);
+    barriers(small);
+
+    peers all, links{{source, source + count, result, result + count}};
+    for (int k = 0; k < 8; ++k) all.of[k] = source + k * count;
+    const int blocks = 8 * compute_units();
+    compare("An all-reduce of 8 x 64 MiB", 1, to, size, true,
+            {{"PTX by hand", [&] { all_reduce<by_hand><<<blocks, 256>>>(all, result, count); }},
+             {"load", [&] { all_reduce<obvious><<<blocks, 256>>>(all, result, count); }}});
+    compare("A flagged-line step of 64 MiB a link", 1, to, size, true,
+            {{"PTX by hand", [&] { flagged_step<by_hand><<<blocks, 256>>>(links, count, flag); }},
+             {"load and store", [&] { flagged_step<obvious><<<blocks, 256>>>(links, count, flag); }},
+             {"DynamicBuffer, no check", [&] { flagged_step<unchecked_buffers><<<blocks, 256>>>(links, count, flag); }}});
+    constexpr int copiers = size / (1024 * batch);
+    compare("A copy of 1 GiB", 1, to, size, true,
+            {{"cudaMemcpy", [&] { check(cudaMemcpyAsync(result, source, sizeof(unsigned) * size, cudaMemcpyDeviceToDevice)); }},
+             {"batches", [&] { copy_pointers<<<copiers, 256>>>(result, source); }},
+             {"DynamicBuffer", [&] { copy_buffers<<<copiers, 256>>>(to.data(), from.data(), size); }}});
 }

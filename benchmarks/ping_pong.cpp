@@ -4,7 +4,7 @@
 
 #include "../examples/portable/mailbox.hpp"
 
-using namespace gfxgen;
+using gfxgen::scope;
 using namespace portable;
 
 // The last word is the flag, and the others are payload.
@@ -34,9 +34,9 @@ template <class P> KERNEL bounce(P* there, P* back, int first_side, unsigned rou
     for (unsigned n = 1; n <= rounds; ++n) {
         P got;
         const long long start = ticks();
-        if (!echo) store<scope::system>(there, P::numbered(n));
-        if (!spin_until([&] { return (got = load<scope::system>(echo ? there : back)).is(n); })) break;
-        if (echo) store<scope::system>(back, got);
+        if (!echo) gfxgen::store<scope::system>(there, P::numbered(n));
+        if (!spin_until([&] { return (got = gfxgen::load<scope::system>(echo ? there : back)).is(n); })) break;
+        if (echo) gfxgen::store<scope::system>(back, got);
         else times[n - 1] = static_cast<unsigned>(ticks() - start), seen.completed = n, seen.corrupt += !got.intact(n);
     }
     seen.ticks = ticks() - began;

@@ -14,9 +14,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from gfxgen.compilers import open_compiler
-from gfxgen.model import DIRECTIONS, SCOPES, SIZES
-from gfxgen.specs.load import load_catalog
+from gfxgen.backends import load_catalog
+from gfxgen.spec.model import DIRECTIONS, SCOPES, SIZES
+from gfxgen.toolchain.compilers import open_compiler
 from toolchain import GFXGEN, find, run
 
 

@@ -52,7 +52,7 @@ def write_copies(folder, copies):
                 return re.sub(r"\b(gfx|sm_)", rf"\g<1>{n}00", found[0])
 
             (folder / f"{file.stem}_{n}.yaml").write_text(
-                re.sub(r"^processors: \[[^]]*]", renamed, text, flags=re.MULTILINE)
+                re.sub(r"^processors: \[[^]]*]|^products: \{[^}]*}", renamed, text, flags=re.MULTILINE)
             )
 
 
@@ -75,4 +75,4 @@ def nvidia_times(headers, folder):
         return None
     program = Path(folder) / "nvidia"
     run("nvcc", "-std=c++17", "-O3", "-arch=native", f"-I{headers}", ROOT / "benchmarks/nvidia.cu", "-o", program)
-    return dict(line.split(" ", 1) for line in run(program).stdout.splitlines())
+    return run(program).stdout.splitlines()

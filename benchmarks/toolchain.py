@@ -1,13 +1,16 @@
 """Where the compilers are, and how the tests and benchmarks call them."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 GFXGEN = [sys.executable, "-m", "gfxgen"]
+AMD_COMPILERS = ["hipcc", "clang-19", "clang-22", "clang-23"]
 DEVICE_ONLY = ["-x", "hip", "-std=c++17", "--cuda-device-only", "--no-gpu-bundle-output", "-nogpulib"]
 
 # What the Makefile installs beside the checkout.
@@ -30,5 +33,23 @@ def run(*command, check=True, timeout=300, env=None, **options):
 
 
 def device_command(compiler, target, *flags, hip_headers=False):
-    generic = ["-mcode-object-version=6"] * target.endswith("generic")
-    return [compiler, *DEVICE_ONLY, *["-nogpuinc"] * (not hip_headers), f"--offload-arch={target}", *generic, *flags]
+    command = [compiler, *DEVICE_ONLY, f"--offload-arch={target}", *flags]
+    if not hip_headers:
+        command.append("-nogpuinc")
+    if target.endswith("generic"):
+        command.append("-mcode-object-version=6")
+    return command
+
+
+@cache
+def targets_of(compiler):
+    """From gfx8 on, as the compiler itself lists them."""
+    if compiler == "hipcc":
+        plan = run(
+            find(compiler), "--offload-arch=gfx803", "-nogpulib", "-###", "-c", "-x", "hip", os.devnull, check=False
+        )
+        path = re.search(r'"(\S+)" "-cc1"', plan.stderr)[1]
+    else:
+        path = find(compiler)
+    listed = run(path, "--target=amdgcn-amd-amdhsa", "-nogpulib", "--print-supported-cpus").stderr
+    return re.findall(r"^\s+(gfx[189]\S+)", listed, re.MULTILINE)

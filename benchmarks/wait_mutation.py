@@ -4,8 +4,8 @@ import copy
 from itertools import takewhile
 from typing import NamedTuple
 
-from gfxgen.lower.waits import largest
-from gfxgen.machine.flow import Flow
+from gfxgen.backends.amdgcn.waits import largest
+from gfxgen.isa.flow import Flow
 
 
 class Trial(NamedTuple):

@@ -6,6 +6,7 @@
 namespace gfxgen {
 
 enum class scope { wave, group, device, system };
+enum class order { release };
 enum struct AddressSpaceEnum { Global, Lds };
 enum struct InMemoryDataOperationEnum { Add };
 
@@ -14,8 +15,15 @@ typedef unsigned quad __attribute__((vector_size(16)));
 
 __device__ constexpr int wave_size() { return __AMDGCN_WAVEFRONT_SIZE; }
 
-template <scope> __device__ void release_fence() { __builtin_amdgcn_fence(__ATOMIC_RELEASE, "agent"); }
-template <scope> __device__ void acquire_fence() { __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent"); }
+__device__ inline void group_barrier() {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+    __builtin_amdgcn_s_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+}
+__device__ inline void lds_barrier() { group_barrier(); }
+
+template <scope, order> __device__ void fetch_add(unsigned* p, unsigned x) { __hip_atomic_fetch_add(p, x, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_AGENT); }
+template <scope> __device__ unsigned load_acquire(unsigned* p) { return __hip_atomic_load(p, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_AGENT); }
 template <scope> __device__ unsigned load(unsigned* p) { return __hip_atomic_load(p, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT); }
 template <scope> __device__ void store(unsigned* p, unsigned x) { __hip_atomic_store(p, x, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT); }
 

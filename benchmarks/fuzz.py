@@ -1,0 +1,94 @@
+"""Compiles seeded kernels that use the headers, straight to objects, and audits them. None may crash, hang or warn."""
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+import user_kernels
+from toolchain import AMD_COMPILERS, GFXGEN, device_command, find, run, targets_of
+
+LEVELS = ["-O0", "-O1", "-O2", "-O3"]
+KERNELS_IN_A_FILE = 10
+TIME_LIMIT = 120
+
+
+class Trial(NamedTuple):
+    seed: int
+    compiler: str
+    target: str
+    level: str
+
+
+def draw(seed):
+    rng = random.Random(seed)
+    if rng.random() < 0.05:
+        return Trial(seed, "nvcc", rng.choice(["sm_75", "sm_80", "sm_90", "sm_120"]), rng.choice(["-G", "-O3"]))
+    compiler = rng.choice(AMD_COMPILERS)
+    # Most targets are RDNA, and would crowd out the few that have matrix instructions.
+    targets = targets_of(compiler)
+    cdna = [target for target in targets if target in ("gfx908", "gfx90a", "gfx942", "gfx950")]
+    return Trial(seed, compiler, rng.choice(cdna if rng.random() < 0.3 else targets), rng.choice(LEVELS))
+
+
+def fault_of(trial, headers, folder, count=KERNELS_IN_A_FILE):
+    """What went wrong, or nothing."""
+    source, output = Path(folder) / f"{trial.seed}.hip", Path(folder) / f"{trial.seed}.o"
+    source.write_text(user_kernels.source(trial.seed, count))
+    if trial.compiler == "nvcc":
+        command = [find("nvcc"), "-std=c++17", "-x", "cu", f"-arch={trial.target}", trial.level]
+    else:
+        # The last is said of a kernel that asks for more waves than the GPU has room for.
+        warnings = ["-Wall", "-Wextra", "-Wno-unused-command-line-argument", "-Wno-pass-failed"]
+        command = device_command(find(trial.compiler), trial.target, trial.level, *warnings)
+    try:
+        result = run(*command, f"-I{headers}", "-c", source, "-o", output, check=False, timeout=TIME_LIMIT)
+    except subprocess.TimeoutExpired:
+        return f"the compiler did not finish in {TIME_LIMIT} s"
+    if result.returncode or result.stderr:
+        return result.stderr
+    if not is_audited(trial):
+        return ""
+    audit = run(*GFXGEN, "audit", output, "--json", check=False)
+    output.unlink()
+    if audit.returncode == 2:
+        return audit.stderr
+    report = json.loads(audit.stdout)
+    return "\n".join(map(str, report["findings"] + report["unanalysed"]))
+
+
+def is_audited(trial):
+    """Clang 23 comes with no disassembler."""
+    return trial.compiler != "nvcc" and (trial.compiler != "clang-23" or trial.target in targets_of("clang-22"))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kernels", type=int, default=10_000)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    arguments = parser.parse_args()
+    trials = [draw(arguments.first_seed + n) for n in range(-(-arguments.kernels // KERNELS_IN_A_FILE))]
+    faults = 0
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(arguments.jobs) as pool:
+        headers = Path(folder) / "headers"
+        run(*GFXGEN, "generate", "-o", headers)
+        for trial, fault in zip(trials, pool.map(lambda trial: fault_of(trial, headers, folder), trials), strict=True):
+            if fault:
+                faults += 1
+                print(f"{trial}\n{fault[:1500]}\n", flush=True)
+    kernels = Counter(trial.compiler for trial in trials for _ in range(KERNELS_IN_A_FILE))
+    audited = KERNELS_IN_A_FILE * sum(map(is_audited, trials))
+    print(f"{kernels.total()} kernels {dict(kernels)}, {audited} audited; {faults} of {len(trials)} files had a fault")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
