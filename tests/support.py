@@ -2,7 +2,6 @@
 
 import os
 import re
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,6 @@ from toolchain import GFXGEN, ROOT, device_command, find, run
 
 CPP = ROOT / "tests/cpp"
 DATA = ROOT / "tests/data"
-AMD_COMPILERS = ["hipcc", "clang-19", "clang-22"]
 
 
 def need(name):
@@ -36,20 +34,6 @@ def write(path, text):
 
 def contents(folder):
     return {file.name: file.read_bytes() for file in Path(folder).iterdir()}
-
-
-@cache
-def targets_of(compiler):
-    """From gfx8 on, as the compiler itself lists them."""
-    if compiler == "hipcc":
-        plan = run(
-            find(compiler), "--offload-arch=gfx803", "-nogpulib", "-###", "-c", "-x", "hip", os.devnull, check=False
-        )
-        path = re.search(r'"(\S+)" "-cc1"', plan.stderr)[1]
-    else:
-        path = find(compiler)
-    listed = run(path, "--target=amdgcn-amd-amdhsa", "-nogpulib", "--print-supported-cpus").stderr
-    return re.findall(r"^\s+(gfx[189]\S+)", listed, re.MULTILINE)
 
 
 class Builder:
@@ -109,3 +93,9 @@ def shape(code):
     while re.fullmatch(r"s_waitcnt lgkmcnt\(0\)|s_wait_kmcnt 0x0", kept[0]):
         del kept[0]
     return [" ".join(re.sub(r"\b[vsa](\d+|\[\d+:\d+\])|\boff(en)?\b|\bnull\b|,", " ", line).split()) for line in kept]
+
+
+def under_tsan(program, *arguments, **options):
+    # Older sanitizer runtimes cannot start with the address randomisation of newer kernels.
+    fixed = ["setarch", "-R"] if run("setarch", "-R", "true", check=False).returncode == 0 else []
+    return run(*fixed, program, *arguments, **options)

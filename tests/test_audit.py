@@ -7,7 +7,7 @@ import pytest
 
 import random_kernels
 import wait_mutation
-from gfxgen.audit.disassembly import Disassembly
+from gfxgen.toolchain.disassembly import Disassembly
 from static_counts import inspector
 from support import gfxgen, need, write
 from toolchain import run

@@ -1,6 +1,7 @@
 """The CPU back end, run."""
 
 import random
+import signal
 import struct
 
 import pytest
@@ -18,17 +19,18 @@ def test_dynamic_buffer_agrees_with_a_simple_model(build, compiler, flags):
 
 
 @pytest.mark.parametrize(
-    ("statement", "message"),
+    ("statement", "stop", "message"),
     [
-        ("make_dynamic_buffer<Global>(memory, (1ll << 31) + 1);", ""),
-        ("make_long_dynamic_buffer<Global>(memory, -1);", ""),
-        ("make_dynamic_buffer<Global>(memory, 6).Get<vec<char, 8>>(0, true);", "splits a dword"),
+        ("make_dynamic_buffer<Global>(memory, (1ll << 31) + 1);", signal.SIGILL, ""),
+        ("make_long_dynamic_buffer<Global>(memory, -1);", signal.SIGILL, ""),
+        ("make_dynamic_buffer<Global>(memory, 6).Get<vec<char, 8>>(0, true);", signal.SIGABRT, "splits a dword"),
     ],
 )
-def test_what_a_gpu_could_not_do_stops_the_program(build, statement, message):
+def test_what_a_gpu_could_not_do_stops_the_program(build, statement, stop, message):
     result = run(build.host(f"alignas(16) char memory[16]; int main() {{ {statement} }}"), check=False)
-    assert result.returncode < 0
-    assert message in result.stderr
+    # On Arm the trap instruction is a breakpoint.
+    assert -result.returncode in (stop, signal.SIGTRAP)
+    assert message in result.stderr if message else result.stderr == ""
 
 
 def test_batches_vectors_of_three_and_lds_copies(build):

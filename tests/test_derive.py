@@ -4,14 +4,14 @@ import shutil
 
 import pytest
 
-from gfxgen.compilers import open_compiler
+from gfxgen.backends import load_catalog
+from gfxgen.backends.amdgcn.operand import Operand
 from gfxgen.derive.facts import derive
 from gfxgen.derive.write import spec_text
-from gfxgen.lower.policy import Operand
-from gfxgen.model import DIRECTIONS, SCOPES
-from gfxgen.specs.load import load_catalog
+from gfxgen.spec.model import DIRECTIONS, SCOPES
+from gfxgen.toolchain.compilers import open_compiler
 from support import gfxgen, need, write
-from toolchain import ROOT, find
+from toolchain import ROOT
 
 COMPILERS = dict.fromkeys(
     ["gfx801", "gfx900", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1010", "gfx1030", "gfx1100", "gfx1201", "gfx1250"],
@@ -40,21 +40,20 @@ def observable(family):
         "widths": [waits.counters[name].width for name in (waits.loads, waits.lds)],
         "system atomics": family.atomics.system,
         "states": (hazards.store_data, hazards.scalar_base, hazards.clause, max(hazards.matrix.values(), default=0)),
-        "waits": [set(names) for names in hazards[-4:]],
+        "waits": {key: set(names) for key, names in hazards.counters().items()},
+        "dot": max(hazards.dot.values(), default=0),
     }
 
 
 @pytest.mark.parametrize("processor", COMPILERS)
 def test_blind(tmp_path, processor):
-    if COMPILERS[processor] == "clang-23" and not find("clang-23"):
-        pytest.skip("clang 23 is not installed; 'make test-clang23' installs it")
     vocabulary = tmp_path / "vocabulary"
     vocabulary.mkdir()
     for name in ("common.yaml", "amdgcn.yaml"):
         shutil.copy(ROOT / "arch_specs" / name, vocabulary)
     blind = load_catalog(built_in_dir=vocabulary)
     assert not blind.families
-    facts = derive(open_compiler(need(COMPILERS[processor]), blind.amd().assembly), processor)
+    facts = derive(open_compiler(need(COMPILERS[processor]), blind.amd().assembly), processor, blind.amd().syntax)
     specs = write("specs/derived.yaml", spec_text(processor, "amdgcn", facts)).parent
     (derived,) = load_catalog([specs], vocabulary).families
     assert observable(derived) == observable(load_catalog().family_of(processor))

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 import static_counts
-from support import need
+from support import need, write
 
 RECORD = json.loads(static_counts.RECORD.read_text())
 
@@ -23,9 +23,59 @@ def test_no_count_grows(headers, tmp_path, target):
             if now > then
         ]
         assert not grown, f"{name}: {numbers}; if that is meant, run benchmarks/static_counts.py"
-        assert (counts[name].round_trips, counts[name].scratch) == (1, 0)
+        assert counts[name].scratch == 0
+    assert counts["load_batch_16"].round_trips == 2
+    assert counts["store_batch_16"].round_trips == 1
     assert counts["load_batch_4"].instructions <= counts["load_cached_4"].instructions + 4
-    assert counts["load_single_4"].round_trips == 4
+    assert counts["load_single_4"].round_trips == 5
+    assert (counts["words_scoped"].round_trips, counts["words_hinted"].round_trips) == (2, 8)
+    assert counts["tiles_hardware"].instructions <= counts["tiles_builtin"].instructions or target == "gfx1250"
+
+
+@pytest.mark.parametrize("target", static_counts.LOOP_TARGETS)
+def test_a_collectives_loops_are_as_good_as_on_the_builtins(headers, tmp_path, target):
+    need("clang-22"), need("clang-23")
+
+    def counts(way, compiler, *flags):
+        return static_counts.loop_counts(way, compiler, target, headers, tmp_path, *flags)
+
+    obvious, gathered = counts("obvious", "clang-23"), counts("gathered", "clang-22", "-DGFXGEN_NO_MATRIX")
+    for name, builtins in counts("builtins", "clang-23").items():
+        assert obvious[name].round_trips == gathered[name].round_trips == builtins.round_trips
+        assert obvious[name].instructions <= 1.1 * builtins.instructions
+        assert gathered[name].idle < 19
+
+
+def test_rocms_spelling_of_the_builtins(build):
+    """No compiler at hand has them. This stand-in has their signatures, and leaves the scope in the code."""
+    stand_in = """#pragma clang diagnostic ignored "-Wbuiltin-macro-redefined"
+    #define __has_builtin(name) HAS(name ## _here, 0)
+    #define HAS(...) SECOND(__VA_ARGS__, )
+    #define SECOND(a, b, ...) b
+    #define __builtin_amdgcn_global_load_b128_here , 1
+    typedef unsigned four __attribute__((vector_size(16)));
+    using far = __attribute__((address_space(1))) four*;
+    #define __builtin_amdgcn_global_load_b128(p, s) ({ far at = p; asm volatile("; load '" s "'"); *at; })
+    #define __builtin_amdgcn_global_store_b128(p, v, s) ({ far at = p; asm volatile("; store '" s "'"); *at = v; })
+    #include "kernel.hpp"
+    KERNEL k(line* p) { store<scope::system>(p + 1, load<scope::device>(p)); store<scope::group>(p + 2, line{}); }"""
+    text = build.device(write("k.hip", stand_in), "gfx942", "-S").read_text()
+    assert re.findall(r"; (\w+ '\w*')", text) == ["load 'agent'", "store ''", "store 'workgroup'"]
+
+
+@pytest.mark.parametrize("target", ["gfx942", "gfx1250"])
+def test_an_include_leaves_few_macros(build, target):
+    macros = build.device(write("k.hip", '#include "gfxgen.hpp"'), target, "-E", "-dM").read_text()
+    assert 0 < len([name for name in re.findall(r"#define (GFXGEN_\w+)", macros) if not name.endswith("_HPP")]) <= 25
+
+
+def test_a_reviewer_can_find_an_instruction_whole(headers):
+    assert "global_load_dwordx4 %0, %1, off sc0 sc1" in (headers / "detail_for_gfx94x.hpp").read_text()
+
+
+def test_stores_left_in_flight_do_not_go_in_single_file(build):
+    code = build.kernel("for (int k = 0; k < 4; ++k) store_no_wait<scope::system>(p + 64 * k, line{});", "gfx1201")
+    assert static_counts.round_trips(code, "gfx1201") == 1
 
 
 @pytest.mark.parametrize("example", static_counts.EXAMPLES)

@@ -4,10 +4,11 @@ import re
 
 import pytest
 
-from support import AMD_COMPILERS, CPP, accesses, gfxgen, need, shape
-from toolchain import run
+from support import CPP, accesses, gfxgen, need, shape
+from toolchain import AMD_COMPILERS, run
 
 GUARD_942 = ["s_nop 15", "s_nop 2"]
+WIDE_LOADS = {"load_dwordx4 sc1", "load_dwordx4 sc0 sc1"}
 
 
 def registers(operand):
@@ -51,7 +52,9 @@ def test_a_polling_loop_keeps_its_load(build, compiler, value):
 @pytest.mark.parametrize("level", ["-O0", "-O3"])
 def test_a_16_byte_load_of_which_one_word_is_used_stays_whole(build, level):
     code = build.kernel("*q = load<scope::device>(p).at[2];", "gfx942", level)
-    assert [line for line in shape(accesses(code)) if "sc1" in line] == ["global_load_dwordx4 sc1"]
+    # Unoptimised code has a flat form too, for an address that turns out to be in LDS.
+    assert {line.partition("_")[2] for line in shape(accesses(code)) if "sc1" in line} <= WIDE_LOADS
+    assert "global_load_dwordx4 sc1" in shape(code)
 
 
 @pytest.mark.parametrize(("target", "padding"), [("gfx90a", "s_nop 0"), ("gfx942", "s_nop 1"), ("gfx950", "s_nop 1")])
@@ -94,13 +97,10 @@ def test_a_base_from_readfirstlane_is_no_scalar_operand(build):
     assert re.fullmatch(r"global_load_dword v\d+, v\[\d+:\d+\], off glc slc", accesses(code)[0])
 
 
-@pytest.mark.parametrize(
-    ("target", "waits"), [("gfx1201", ["loadcnt", "samplecnt", "bvhcnt", "kmcnt", "storecnt"]), ("gfx1250", ["xcnt"])]
-)
-def test_a_system_scope_store_has_the_compilers_waits_before_it(build, target, waits):
-    code = build.kernel("store<scope::system>(p, line{});", target)
-    at = code.index(accesses(code)[0])
-    assert code[at - len(waits) : at] == [f"s_wait_{counter} 0x0" for counter in waits]
+@pytest.mark.parametrize(("target", "waits"), [("gfx1201", []), ("gfx1250", ["s_wait_xcnt 0x0"])])
+def test_a_system_scope_store_has_the_waits_of_the_compilers_atomic_store(build, target, waits):
+    code = shape(build.kernel("store<scope::system>(p, line{});", target))
+    assert code[: code.index("global_store_b128 scope:SCOPE_SYS")] == waits
 
 
 @pytest.mark.parametrize("compiler", AMD_COMPILERS)
@@ -120,7 +120,7 @@ def test_char_and_short_get_whole_registers(build, compiler):
 def test_it_builds_at_every_level_for_any_pointer_and_stride(build, level):
     body = "line v[2]; load_batch<system_nt>(v, p, n); store_batch<system_nt>((line*)q, v, 5); wait_loads<2>();"
     code = build.kernel(body, "gfx942", level)
-    assert sum("sc0 nt sc1" in line for line in code) == 4
+    assert sum("sc0 nt sc1" in line for line in code) == (6 if level == "-O0" else 4)
     assert "s_waitcnt vmcnt(2)" in code
 
 
@@ -150,13 +150,12 @@ def test_a_policy_names_the_same_kernel_on_the_host_and_the_device(build):
     assert f'"{names.pop()}"' in host
 
 
-@pytest.mark.parametrize("target", ["gfx90a", "amdgcnspirv"])
 @pytest.mark.parametrize("header", ["amd_buffer_coherence", "non_caching"])
-def test_a_target_that_was_not_generated_is_a_named_error(build, tmp_path, target, header):
+def test_a_target_that_was_not_generated_is_a_named_error(build, tmp_path, header):
     build.headers = tmp_path / "few"
     gfxgen("generate", "--arch", "gfx942", "-o", build.headers)
     (source := tmp_path / "alone.hip").write_text(f'#include "{header}.hpp"\n')
-    errors = build.refused(source, target, "-fsyntax-only")
+    errors = build.refused(source, "gfx90a", "-fsyntax-only")
     assert "gfxgen generate --arch gfx942,PROCESSOR" in errors
     assert "gfxgen derive PROCESSOR" in errors
 

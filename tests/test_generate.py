@@ -74,7 +74,7 @@ def test_the_banners_command_regenerates_the_file():
         "--arch mine,gfx942 --header fence --namespace a::b --wave-size 32 --coherence-style ck_tile --spec-dir specs"
     )
     gfxgen("generate", *flags.split())
-    command = re.search("//   gfxgen (.*)", (OUT / "fence.hpp").read_text())[1]
+    command = re.search("   gfxgen (.*)", (OUT / "fence.hpp").read_text().replace("\\\n", ""))[1]
     gfxgen(*shlex.split(command), "-o", "again")
     assert contents("again") == contents(OUT)
 
@@ -119,7 +119,7 @@ def test_a_full_disk_leaves_the_old_files_whole():
 
 
 def test_an_interrupted_run_leaves_each_file_whole(monkeypatch):
-    from gfxgen.output import write_files
+    from gfxgen.files import write_files
 
     files = {write(name, "old"): "new" for name in ("a", "b", "c")}
     replace, calls = Path.replace, iter([True, False])

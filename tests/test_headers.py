@@ -12,12 +12,14 @@ from toolchain import ROOT, run
 
 PUBLIC = [
     "amd_buffer_coherence",
+    "atomic",
     "cache_policy",
     "device_info",
     "dynamic_buffer",
     "fence",
     "gfxgen",
     "non_caching",
+    "sync",
     "waitcnt",
     "wave",
 ]

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from support import AMD_COMPILERS, CPP, accesses, need, shape, targets_of
-from toolchain import find
+from support import CPP, accesses, need, shape
+from toolchain import AMD_COMPILERS, find, targets_of
 
 SCOPES = ["wave", "group", "device", "system"]
 OLD = ["ubyte ushort dword dwordx2 dwordx4", "byte short dword dwordx2 dwordx4"]

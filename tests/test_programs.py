@@ -2,29 +2,32 @@
 
 import pytest
 
-from support import gfxgen, need
+from support import gfxgen, need, under_tsan
 from toolchain import ROOT, run
 
-EXAMPLES = [ROOT / f"examples/{name}.cpp" for name in ("batch_norm", "lines", "wave_reduction", "device_query")]
+EXAMPLES = {path.stem: path for path in sorted((ROOT / "examples").glob("*.cpp"))}
 VALIDATE = ROOT / "examples/validation/validate.cpp"
 PING_PONG = ROOT / "benchmarks/ping_pong.cpp"
-PROGRAMS = [*EXAMPLES, VALIDATE, PING_PONG]
-
-
-def under_tsan(program, *arguments, **options):
-    # Older sanitizer runtimes cannot start with the address randomisation of newer kernels.
-    fixed = ["setarch", "-R"] if run("setarch", "-R", "true", check=False).returncode == 0 else []
-    return run(*fixed, program, *arguments, **options)
+PROGRAMS = [*EXAMPLES.values(), VALIDATE, PING_PONG]
 
 
 @pytest.mark.parametrize(
     ("source", "wave", "expected"),
     [
-        (EXAMPLES[0], 32, "batch norm on CPU threads: ok"),
-        (EXAMPLES[1], 32, "16-byte lines on CPU threads: ok"),
-        (EXAMPLES[2], 32, "wave32, sum 500500"),
-        (EXAMPLES[2], 64, "wave64, sum 500500"),
-        (EXAMPLES[3], 32, "gfx942: family gfx94x, wave64, global memory cache read_write, line size 128 bytes"),
+        (EXAMPLES["batch_norm"], 32, "batch norm on CPU threads: ok"),
+        (EXAMPLES["lines"], 32, "16-byte lines on CPU threads: ok"),
+        (EXAMPLES["wave_reduction"], 32, "wave32, sum 500500"),
+        (EXAMPLES["wave_reduction"], 64, "wave64, sum 500500"),
+        (
+            EXAMPLES["device_query"],
+            32,
+            "gfx942: family gfx94x, wave64, global memory cache read_write, line size 128 bytes",
+        ),
+        (EXAMPLES["wave_choice"], 64, "wave choice on CPU threads: ok"),
+        (EXAMPLES["all_reduce"], 32, "all-reduce on CPU threads: ok"),
+        (EXAMPLES["flagged_step"], 32, "flagged-line step on CPU threads: ok"),
+        (EXAMPLES["grid_barrier"], 32, "grid barrier on CPU threads: ok"),
+        (EXAMPLES["semaphore"], 32, "semaphore on CPU threads: ok"),
         (PING_PONG, 32, "the host    fine-grained    16-byte line"),
     ],
     ids=lambda value: getattr(value, "stem", ""),
@@ -37,7 +40,7 @@ def test_on_cpu_threads(build, source, wave, expected):
 def test_the_validation_suite_on_cpu_threads(build):
     program = build.host(VALIDATE, "-fsanitize=thread")
     report = under_tsan(program, 500, "--no-controls").stdout
-    assert report.count("  ok\n") == 2 * 41
+    assert report.count("  ok\n") == 2 * 53
     assert report.endswith("0 tests failed\n")
     # The sanitizer is awake: it reports the control that leaves its fences out.
     assert "data race" in under_tsan(program, 100, check=False, env={"TSAN_OPTIONS": "halt_on_error=1"}).stderr
@@ -51,9 +54,7 @@ def test_hipcc_links_it_for_both_mnemonic_families_and_it_audits_clean(headers, 
         assert "of 2 code objects; 0 not analysed" in gfxgen("audit", "program").stdout
 
 
-@pytest.mark.parametrize(
-    "source", [*PROGRAMS[:3], VALIDATE, PING_PONG, ROOT / "benchmarks/nvidia.cu"], ids=lambda path: path.stem
-)
+@pytest.mark.parametrize("source", [*PROGRAMS, ROOT / "benchmarks/nvidia.cu"], ids=lambda path: path.stem)
 def test_nvcc_builds_it(headers, tmp_path, source):
     run(
         need("nvcc"),
@@ -69,4 +70,4 @@ def test_nvcc_builds_it(headers, tmp_path, source):
         "-o",
         "k.cubin",
     )
-    assert b".text." in (tmp_path / "k.cubin").read_bytes()
+    assert (b".text." in (tmp_path / "k.cubin").read_bytes()) == (source.stem != "device_query")

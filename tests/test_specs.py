@@ -9,12 +9,11 @@ import jsonschema
 import pytest
 import yaml
 
+from gfxgen.backends import load_catalog
+from gfxgen.emit.headers import generate
 from gfxgen.errors import LocatedError, UserError
-from gfxgen.lower.context import template_context
 from gfxgen.options import Options
-from gfxgen.render import Renderer
-from gfxgen.specs.load import load_catalog
-from support import DATA, contents, gfxgen, write
+from support import CPP, DATA, contents, gfxgen, write
 from toolchain import ROOT
 
 HEAD = "format: 1\nfamily: mine\ninherits: gfx942\nprocessors: [gfx999]\n"
@@ -38,6 +37,8 @@ def test_there_are_54_amd_targets():
         (HEAD + "wave: {sizes: [64]}\nWave: {sizes: [32]}", "6:1", "duplicate key 'wave'"),
         (HEAD + "cache: {line_size: big}", "5:20", "expected a number"),
         (HEAD + "cache: {line_size: 010}", "5:20", "octal or decimal"),
+        (HEAD + "access: {no_base: null}", "5:19", "no_base"),
+        (HEAD + "descriptor: {base: 7:0}", "5:20", "48"),
         (HEAD + "cache: [1]", "5:8", "expected a mapping"),
         (HEAD + "cache:\n", "5:7", "a value is missing"),
         (HEAD + "policy: {fields: {nt: {bits: 4}}}", "5:30", "overlaps"),
@@ -65,7 +66,7 @@ def test_there_are_54_amd_targets():
             "more values",
         ),
     ],
-    ids=range(26),
+    ids=range(28),
 )
 def test_a_fault_is_a_located_error(text, place, message):
     with pytest.raises(LocatedError) as raised:
@@ -161,7 +162,6 @@ def test_damaged_specs_give_headers_or_a_located_error(tmp_path):
         "{hint}",
         "\n",
     ]
-    renderer = Renderer({"prefix": "GFXGEN_"}, None)
     outcomes = set()
     for file in SHIPPED:
         shutil.copy(file, write(f"specs/{file.name}", "").parent)
@@ -177,11 +177,29 @@ def test_damaged_specs_give_headers_or_a_located_error(tmp_path):
             assert re.match(r"\S+\.yaml:\d+:\d+: error: ", str(error))
             outcomes.add("error")
         else:
-            renderer.context = template_context(catalog, catalog.families, Options())
-            assert all(renderer.render(name) for name in renderer.headers())
+            damaged = tuple(family.processors[0] for family in catalog.families if family.family == file.stem)
+            assert all(generate(catalog, Options(arch=damaged)).headers.values())
             outcomes.add("headers")
         shutil.copy(file, "specs")
     assert outcomes == {"error", "headers"}
+
+
+def test_an_enumerator_that_a_style_would_declare_twice():
+    write("specs/mine.yaml", HEAD + "coherence: {enumerators: {glc: 1}}")
+    errors = gfxgen("generate", "--spec-dir", "specs", "--coherence-style", "ck_tile", status=2).stderr
+    assert errors.startswith("specs/mine.yaml:5:32: error: ")
+
+
+def test_a_counter_that_the_combined_wait_cannot_have():
+    with pytest.raises(LocatedError, match=r"mine.yaml:5:\d+: error"):
+        family(HEAD + "waits: {counters: {expcnt: null, export: {bits: 6:4}}, immediate: [vmcnt, export, lgkmcnt]}")
+
+
+def test_the_specs_of_the_first_release_still_give_working_headers(build, tmp_path):
+    build.headers = tmp_path / "old"
+    gfxgen("generate", "--spec-dir", DATA / "format_1/first_release", "-o", build.headers)
+    for target in ("gfx942", "gfx1100", "gfx1201"):
+        assert build.device(CPP / "communication.hip", target).exists()
 
 
 def test_the_frozen_format_1_files_still_open_whole(tmp_path):
@@ -194,7 +212,7 @@ def test_the_frozen_format_1_files_still_open_whole(tmp_path):
         "OWN = 5,",
         '{"gfx999", "whole", 64, global_mem_cache_type::read_only, 96}',
         '{"gfx998", "short", 64, global_mem_cache_type::read_write, 128}',
-        '" glc th:C"',
+        "off glc th:C",
         "0x12345678",
         "s_nop 6",
         "frozen::one FROZEN_ONE_ 64 FROZEN_ONE_MACRO",

@@ -1,0 +1,59 @@
+"""The portable back end, and device builds that have no back end."""
+
+import re
+
+import pytest
+
+from support import CPP, accesses, gfxgen, need, shape, write
+from toolchain import run
+
+KERNEL = """KERNEL k(unsigned* q, int n) {
+    const auto buffer = make_dynamic_buffer<Global, AmdBufferCoherenceEnum::SYSTEM_NT0>(q, n);
+    store_release<system_nt>(q + 1, non_caching_load(q + THREAD) + buffer.Get<unsigned>(0, true));
+    fetch_add<scope::device>(q + THREAD, 1), group_barrier(); }"""
+
+
+def test_spirv_gets_only_the_compilers_atomics(build, tmp_path):
+    build.headers = tmp_path / "few"
+    gfxgen("generate", "--arch", "gfx942;amdgcnspirv", "-o", build.headers)
+    text = build.device(KERNEL, "amdgcnspirv", "-S", "-emit-llvm").read_text()
+    code = text[text.index("define ") :]
+    assert len(re.findall(r"load atomic volatile i32, ptr addrspace\(\d\) %\d+ monotonic", code)) == 2
+    assert re.search(r"store atomic i32 .* release", code)
+    assert " asm " not in code
+    assert "raw.buffer" not in code
+
+
+def test_a_gpu_that_was_not_generated_is_served_when_asked(build, tmp_path):
+    build.headers = tmp_path / "few"
+    gfxgen("generate", "--arch", "gfx90a", "-o", build.headers)
+    assert "define GFXGEN_PORTABLE" in build.refused(KERNEL, "gfx942")
+    code = shape(accesses(build.kernels(KERNEL, "gfx942", "-DGFXGEN_PORTABLE")["k"]))
+    assert [line.partition("_")[2] for line in code] == [
+        *["load_dword sc0 sc1"] * 2,
+        "store_dword sc0 sc1",
+        "atomic_add",
+    ]
+    wide = "KERNEL k(line* p) { store<scope::device>(p, line{}); }"
+    assert "no 16-byte access with a scope" in build.refused(wide, "gfx942", "-DGFXGEN_PORTABLE")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [("--target=spirv64", "no back end"), ("--target=nvptx64-nvidia-cuda -march=sm_80", "need CUDA")],
+)
+def test_another_device_build_does_not_take_the_cpus_back_end(headers, flags, message):
+    source = write("k.cpp", '#include "non_caching.hpp"\n')
+    result = run(need("clang-22"), *flags.split(), "-std=c++17", f"-I{headers}", "-fsyntax-only", source, check=False)
+    assert message in result.stderr
+
+
+def test_openmp_offload_to_an_amd_gpu(headers):
+    program = """#include "gfxgen.hpp"
+    void f(unsigned* p) {
+    #pragma omp target is_device_ptr(p)
+        gfxgen::store_release<gfxgen::scope::system>(p + 1, gfxgen::non_caching_load(p));
+    }"""
+    flags = ["-std=c++17", "-O2", "-fopenmp", "--offload-arch=gfx942", "--offload-device-only", "-nogpulib", "-S"]
+    text = run(need("clang-22"), *flags, f"-I{headers}", f"-I{CPP}", write("k.cpp", program), "-o", "-").stdout
+    assert re.search("global_load_dword .* sc0 (sc1 nt|nt sc1)", text)
