@@ -39,6 +39,7 @@ assembly:
   wave_flag: -mwavefrontsize64
   wave_feature: wavefrontsize # The assembler's; the size follows it.
   wave_key: .wavefront_size
+  replay_feature: xnack # In a target ID: a page fault runs a run of loads again.
   modes:
     cumode: {flag: -mcumode, macro: __AMDGCN_CUMODE__}
     tgsplit: {flag: -mtgsplit}
@@ -88,9 +89,16 @@ assembly:
       kind: load
       counters: [loads]
       queue: vector
+      copies: true
     asynchronous_copy:
-      match: [global_load_async_*, global_store_async_*, cluster_load_async_*, tensor_*, global_prefetch*, flat_prefetch*]
-      kind: other
+      match: [global_load_async_*, cluster_load_async_*]
+      kind: load
+      counter: asynccnt
+      queue: vector
+      copies: true
+    asynchronous_store: {match: global_store_async_*, kind: store, counter: asynccnt, queue: stores}
+    tensor_copy: {match: tensor_load_*, kind: load, counter: tensorcnt, queue: vector, copies: true}
+    tensor_store: {match: tensor_store_*, kind: store, counter: tensorcnt, queue: vector}
     sample:
       match: [image_sample*, image_gather*, image_get_*, image_msaa_load*]
       kind: load
@@ -122,6 +130,7 @@ assembly:
       queue: vector
       result: first_half
       tied: true
+      data_hazard: without_scalar_offset
     # Where global accesses are flat too, the compiler rightly waits on one counter only.
     flat_load: {match: flat_load_*, kind: load, counters: [loads], queue: vector, result: whole}
     flat_load_low_half: {match: flat_load_*d16*, kind: load, counters: [loads], queue: vector, result: low16}
@@ -170,6 +179,24 @@ assembly:
     set_address: {match: [s_setpc_b64, s_set_pc_i64], kind: set_address}
     add_address: {match: s_add_pc_i64, kind: add_address}
     end: {match: s_endpgm*, kind: end}
-    # Register banks and forks: audit names a function that has one, and does not pass it.
-    opaque: {match: [s_set_vgpr_msb, "s_cbranch_?_fork", s_cbranch_join, s_rfe_*], kind: opaque}
-    other: {match: [exp, export, lds_*], kind: other}
+    # audit names a function that has one of these, and does not pass it.
+    opaque: {match: ["s_cbranch_?_fork", s_cbranch_join, s_rfe_*], kind: opaque}
+    other: {match: [exp, export, lds_*, global_prefetch*, flat_prefetch*], kind: other}
+
+# The families' hazards name these groups.
+pipeline:
+  source: LLVM's hazard recogniser, and the padding that clang 22 and 23 put in their own code
+  groups:
+    vector: {kinds: vector}
+    scalar: {kinds: [scalar, get_address]}
+    scalar_load: {kinds: scalar_load}
+    memory: {kinds: [load, store, atomic]}
+    lds: {kinds: lds}
+    branch: {kinds: [branch, jump]}
+    matrix: {match: [v_mfma_*, v_smfmac_*, v_wmma_?32_*, v_wmma_?16_*, v_wmma_bf16*, v_wmma_scale*, v_swmmac_*]}
+    arithmetic: {kinds: vector, but: matrix}
+    transcendental: {match: [v_exp_*, v_log_*, v_rcp_*, v_rsq_*, v_sqrt_*, v_sin_*, v_cos_*, v_tanh_*, v_s_*]}
+    not_transcendental: {kinds: vector, but: transcendental}
+    writes_scalar: {kinds: vector, writing: scalar}
+    writes_exec: {match: v_cmpx_*}
+    permute_lanes: {match: v_permlane*}

@@ -39,3 +39,18 @@ atomics:
 sync: {group_release_waits_only_in: null}
 
 hazards: {store_data: 0, scalar_base: 0, clause: 0}
+
+assembly:
+  # From here on the two counters of a flat access fall in order.
+  classes:
+    flat_load_low_half: {queue: vector}
+    flat_load_high_half: {queue: vector}
+    flat_load: {queue: vector}
+    flat_atomic: {queue: vector}
+    flat_store: {queue: vector}
+
+pipeline:
+  groups:
+    real_vector: {kinds: vector, but: vector_nop}
+    vector_nop: {match: v_nop*}
+  hazards: {dpp_source: null, dpp_mask: null, lane_select: null, divide: null, m0: null}

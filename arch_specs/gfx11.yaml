@@ -58,3 +58,24 @@ sync:
     - s_mov_b32 m0, ttmp2
     - s_sethalt 5
     - s_branch -2
+
+assembly: {half_registers: true}
+
+pipeline:
+  groups:
+    release_registers: {match: s_sendmsg, having: MSG_DEALLOC_VGPRS}
+  hazards:
+    release:
+      {rule: register-release, first: [memory, lds, vector, scalar], second: release_registers, states: 1, since: 18,
+       says: the registers are given back with no wait state before the message}
+    permute_mask:
+      {rule: permlane, first: writes_exec, second: permute_lanes, until: real_vector, fix: "v_mov_b32 v0, v0",
+       since: 16, says: lanes are exchanged too soon after a vector instruction wrote exec}
+    matrix_factor:
+      {rule: matrix-result, first: matrix, first_uses: result, second: matrix, second_uses: factors, states: 1,
+       counting: vector, fix: v_nop, says: is multiplied before the matrix result is there}
+    transcendental:
+      {rule: transcendental-result, first: transcendental, first_uses: result, second: vector, second_uses: sources,
+       registers: vector, states: 6, counting: vector, until: [transcendental, memory, lds], wait: va_vdst,
+       fix: s_waitcnt_depctr 0xfff, only: [gfx1100, gfx1101, gfx1102, gfx1103, gfx11-generic], since: 16,
+       says: is read before the transcendental result is there}

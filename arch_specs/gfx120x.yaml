@@ -165,3 +165,28 @@ lds:
     # In wave64.
     __builtin_amdgcn_global_load_tr_b64_i32: {space: global, element: 1, size: 4}
     __builtin_amdgcn_global_load_tr_b128_v4i16: {space: global, element: 2, size: 8}
+
+pipeline:
+  groups:
+    buffer: {match: [buffer_*, tbuffer_*, image_*]}
+    # Mode 2 leaves it to the code to keep memory instructions behind arithmetic.
+    expert_mode: {match: s_setreg_imm32_b32, having: ["hwreg(*SCHED_MODE, 0, 2), 2"]}
+  hazards:
+    transcendental: null
+    scalar_forwarding:
+      {rule: scalar-result, first: scalar, first_uses: result, second: [scalar, vector, branch], second_uses: sources,
+       registers: scalar, once_read_by: vector, until: [buffer, scalar_load], wait: sa_sdst, fix: s_wait_alu 0xfffe,
+       since: 21, says: "is read too soon after it was written, and a vector instruction has read it before"}
+    vector_forwarding:
+      {rule: scalar-result, first: writes_scalar, first_uses: result, second: vector, second_uses: sources,
+       registers: numbered_scalar, once_read_by: vector, until: [buffer, scalar_load, scalar], wait: va_sdst,
+       fix: s_wait_alu 0xf1ff, since: 21,
+       says: "is read too soon after it was written, and a vector instruction has read it before"}
+    condition_forwarding:
+      {rule: scalar-result, first: writes_scalar, first_uses: result, second: vector, second_uses: sources,
+       registers: vcc, once_read_by: vector, until: [buffer, scalar_load], wait: va_vcc, fix: s_wait_alu 0xfffd,
+       since: 21, says: "is read too soon after it was written, and a vector instruction has read it before"}
+    expert_source:
+      {rule: expert-mode, first: vector, first_uses: result, second: [memory, lds], second_uses: sources,
+       registers: vector, once_set_by: expert_mode, states: 15, counting: vector, wait: va_vdst,
+       fix: s_wait_alu depctr_va_vdst(0), says: "is read by a memory instruction, in scheduling mode 2, with no wait"}

@@ -52,3 +52,44 @@ hazards:
   # A failed address translation replays the accesses since this wait: it would store twice, or with changed registers.
   before_store: [xcnt]
   after_store: [xcnt]
+
+pipeline:
+  groups:
+    dense_matrix: {match: [v_wmma_?32_*, v_wmma_?16_*, v_wmma_bf16*, v_wmma_scale*], but: single_matrix}
+    plain_arithmetic: {kinds: vector, but: [matrix, transcendental]}
+    sparse_matrix: {match: v_swmmac_*}
+    single_matrix: {match: v_wmma_*_f32}
+    narrow_factors: {match: v_wmma_*_f8f6f4, having: ["matrix_a_fmt:*FP4", "matrix_b_fmt:*FP4"]}
+  passes: {v_wmma_*: 8, v_swmmac_*: 8, v_wmma_*16x16x64_??8_??8: 4, v_wmma_*_iu?: 16, v_swmmac_*_iu?: 16}
+  half_the_passes: narrow_factors
+  hazards:
+    release: null
+    scalar_forwarding: null
+    vector_forwarding: null
+    condition_forwarding: null
+    matrix_factor: {first: dense_matrix, states: 0, by_passes: {4: 2, 8: 5, 16: 9}}
+    matrix_use:
+      {rule: matrix-result, first: dense_matrix, first_uses: result, second: plain_arithmetic, second_uses: either,
+       by_passes: {4: 1, 8: 4, 16: 8}, counting: vector, fix: v_nop, says: is used before the matrix result is there}
+    factor_overwrite:
+      {rule: matrix-source, first: dense_matrix, first_uses: factors, second: plain_arithmetic, second_uses: result,
+       by_passes: {4: 1, 8: 4, 16: 8}, counting: vector, fix: v_nop,
+       says: is overwritten while a matrix instruction may still be reading it}
+    sparse_factor:
+      {rule: matrix-result, first: sparse_matrix, first_uses: result, second: matrix, second_uses: factors,
+       by_passes: {8: 3, 16: 5}, counting: vector, fix: v_nop, says: is multiplied before the matrix result is there}
+    sparse_use:
+      {rule: matrix-result, first: sparse_matrix, first_uses: result, second: plain_arithmetic, second_uses: either,
+       by_passes: {8: 2, 16: 4}, counting: vector, fix: v_nop, says: is used before the matrix result is there}
+    sparse_overwrite:
+      {rule: matrix-source, first: sparse_matrix, first_uses: factors, second: plain_arithmetic, second_uses: result,
+       by_passes: {8: 2, 16: 4}, counting: vector, fix: v_nop,
+       says: is overwritten while a matrix instruction may still be reading it}
+    transcendental:
+      {rule: transcendental-result, first: transcendental, first_uses: result, second: not_transcendental,
+       second_uses: sources, states: 1, counting: vector, fix: v_nop,
+       says: is read before the transcendental result is there}
+    transcendental_source:
+      {rule: transcendental-result, first: transcendental, first_uses: sources, second: not_transcendental,
+       second_uses: result, registers: vector, states: 1, counting: vector, fix: v_nop,
+       says: is overwritten while a transcendental instruction may still be reading it}

@@ -40,3 +40,6 @@ lds:
 
 hazards:
   source: the padding that clang 23 puts around its own accesses
+
+pipeline:
+  hazards: {release: null, scalar_forwarding: null, vector_forwarding: null, condition_forwarding: null}

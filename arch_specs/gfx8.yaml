@@ -65,3 +65,26 @@ sync:
 
 assembly:
   longest_nop: 8
+
+pipeline:
+  groups:
+    dpp: {match: v_*_dpp}
+    lane_select: {match: [v_readlane_b32, v_writelane_b32]}
+    divide: {match: v_div_fmas_*}
+    uses_m0_early: {match: [s_sendmsg*, s_ttracedata, ds_gws_*]}
+  hazards:
+    dpp_source:
+      {rule: dpp, first: vector, first_uses: result, second: dpp, second_uses: sources, registers: plain_vector,
+       states: 2, says: is read across lanes too soon after it was written}
+    dpp_mask:
+      {rule: dpp, first: writes_exec, second: dpp, states: 5,
+       says: lanes are exchanged too soon after a vector instruction wrote exec}
+    lane_select:
+      {rule: lane-select, first: writes_scalar, first_uses: result, second: lane_select, second_uses: selector,
+       registers: scalar, states: 4, says: selects a lane too soon after a vector instruction wrote it}
+    divide:
+      {rule: scalar-result, first: writes_scalar, first_uses: result, second: divide, second_uses: sources,
+       registers: vcc, states: 4, says: scales a quotient too soon after a vector instruction wrote it}
+    m0:
+      {rule: m0, first: scalar, first_uses: result, second: uses_m0_early, second_uses: sources, registers: m0,
+       states: 1, says: is used too soon after it was written}

@@ -21,10 +21,14 @@ descriptor:
 
 assembly:
   longest_nop: 16
-  # A flat address may be in LDS, so these count twice.
+  # A flat address may be in LDS, so these count twice, and may overtake each other.
   classes:
-    flat_load_low_half: {counters: [loads, lds]}
-    flat_load_high_half: {counters: [loads, lds]}
-    flat_load: {counters: [loads, lds]}
-    flat_atomic: {counters: [loads, lds]}
-    flat_store: {counters: [stores, lds]}
+    flat_load_low_half: {counters: [loads, lds], queue: null}
+    flat_load_high_half: {counters: [loads, lds], queue: null}
+    flat_load: {counters: [loads, lds], queue: null}
+    flat_atomic: {counters: [loads, lds], queue: null}
+    flat_store: {counters: [stores, lds], queue: null}
+
+pipeline:
+  groups:
+    uses_m0_early: {match: [s_sendmsg*, s_ttracedata, ds_gws_*, s_movrel*, ds_*_addtid_*, buffer_load_*, global_load_*]}

@@ -49,15 +49,59 @@ atomics:
 
 hazards:
   store_data: 2
-  matrix:
-    v_mfma_?32_16x16*: 7
-    v_mfma_?32_32x32*: 11
-    v_mfma_?32_16x16x4_4b_*: 11
-    v_mfma_?32_32x32x4_2b_*: 19
-    v_mfma_f32_4x4x1_16b_f32: 4
-    v_mfma_f32_16x16x1_4b_f32: 10
-    v_mfma_f32_16x16x4_f32: 10
-    v_mfma_f32_32x32x1_2b_f32: 18
-    v_mfma_f32_32x32x2_f32: 18
-    v_smfmac_?32_16x16*: 7
-    v_smfmac_?32_32x32*: 11
+  matrix: {v_mfma_?32_32x32*: null, v_mfma_?32_32x32x4_2b_*: 19}
+
+pipeline:
+  groups:
+    single_matrix: {match: v_mfma_f32_*_f32}
+    fast_matrix: {but: [double_matrix, single_matrix]}
+    part_result: {match: v_*_sdwa, having: ["dst_sel:[BW]*"]}
+    upper_result: {match: [v_*_?16, v_cvt_*8_f32], having: ["op_sel:*,1]"], but: packed}
+    packed: {match: [v_pk_*, v_dot*, v_fma_mix*]}
+    reads_lane: {match: [v_readlane_b32, v_readfirstlane_b32]}
+  passes:
+    v_mfma_?32_16x16*: 4
+    v_mfma_?32_32x32*: 8
+    v_mfma_?32_16x16x?_4b_*: 8
+    v_mfma_?32_32x32x?_2b_*: 16
+    v_mfma_f32_16x16x4_f32: 8
+    v_mfma_f32_32x32x2_f32: 16
+    v_smfmac_?32_16x16*: 4
+    v_smfmac_?32_32x32*: 8
+  hazards:
+    matrix_factor: {by_passes: {4: 7}}
+    matrix_read: {by_passes: {4: 7}}
+    matrix_overwrite: {by_passes: {4: 7}}
+    matrix_addend: {by_passes: {2: 3, 4: 5, 8: 9, 16: 17}}
+    double_addend: {second: [double_matrix, single_matrix]}
+    short_chain:
+      {rule: matrix-result, first: [fast_matrix, single_matrix], first_uses: result, second: matrix,
+       second_uses: addend, overlap: exact, by_passes: {2: 2}, says: is added to before the matrix result is there}
+    single_factor:
+      {rule: matrix-result, first: single_matrix, first_uses: result, second: matrix, second_uses: factors,
+       by_passes: {2: 4, 8: 10, 16: 18}, says: is multiplied before the matrix result is there}
+    single_addend:
+      {rule: matrix-result, first: single_matrix, first_uses: result, second: [single_matrix, double_matrix],
+       second_uses: addend, overlap: partial, by_passes: {2: 2, 8: 8, 16: 16},
+       says: is added to before the matrix result is there}
+    single_use:
+      {rule: matrix-result, first: single_matrix, first_uses: result, second: [arithmetic, memory, lds],
+       second_uses: either, by_passes: {2: 4, 8: 10, 16: 18}, says: is used before the matrix result is there}
+    transcendental:
+      {rule: transcendental-result, first: transcendental, first_uses: result, second: not_transcendental,
+       second_uses: sources, states: 1, says: is read before the transcendental result is there}
+    part_result:
+      {rule: partial-result, first: [part_result, upper_result], first_uses: result, second: vector,
+       second_uses: sources, registers: vector, states: 1, says: is read too soon after a part of it was written}
+    scalar_result:
+      {rule: scalar-result, first: writes_scalar, first_uses: result, second: vector, second_uses: sources,
+       registers: scalar, states: 2, says: is read too soon after a vector instruction wrote it}
+    lane_source:
+      {rule: lane-select, first: vector, first_uses: result, second: reads_lane, second_uses: first_source,
+       registers: vector, states: 1, says: has a lane read too soon after it was written}
+    lane_mask:
+      {rule: lane-select, first: writes_exec, second: [reads_lane, lane_select], states: 4,
+       says: a lane is chosen too soon after a vector instruction wrote exec}
+    offset_store_data:
+      {rule: store-data, first: memory, first_uses: offset_data, second: vector, second_uses: result, states: 1,
+       since: 23, says: is overwritten while a wide store may still be reading it}

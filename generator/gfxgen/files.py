@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import IO
 
 from gfxgen.errors import UserError
 
@@ -30,11 +31,10 @@ def write_files(files: Mapping[Path, str]) -> None:
             temporary.replace(path)
 
 
-def copy_slice(source: Path, start: int, size: int, scratch: Path) -> None:
-    with source.open("rb") as reading, scratch.open("wb") as writing:
-        reading.seek(start)
+def copy_part(source: IO[bytes], size: int, scratch: Path) -> None:
+    with scratch.open("wb") as copy:
         for done in range(0, size, 1 << 20):
-            writing.write(reading.read(min(1 << 20, size - done)))
+            copy.write(source.read(min(1 << 20, size - done)))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The options of `generate`: from flags, from a config file, or their defaults."""
 
 from os.path import expanduser
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -62,7 +63,7 @@ class Options(NamedTuple):
         return error
 
 
-def resolve_options(config: Path | None = None, **flags: Any) -> Options:
+def resolve_options(config: Path | None, flags: Mapping[str, Any]) -> Options:
     given = {name: value for name, value in flags.items() if value not in (None, ())}
     config = config or _default_config()
     options = _with_config(config, given) if config else Options(**given)

@@ -1,1 +1,1 @@
-"""Finds missing waits and missing padding in compiled AMD GPU code, whoever wrote it."""
+"""Finds missing waits, hazards and faults of ordering in AMD GPU code, whoever wrote it."""

@@ -1,51 +1,78 @@
-"""What is wrong in one function, and how to mend it."""
+"""What an audit gives."""
 
-from collections.abc import Iterator
-from typing import NamedTuple, get_args
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from gfxgen.backends.amdgcn.waits import largest, padding, wait_text
-from gfxgen.isa.flow import Flow
-from gfxgen.isa.hazards import HazardFinder
-from gfxgen.isa.in_flight import Counters, early_uses
-from gfxgen.isa.instructions import Reader
-from gfxgen.isa.registers import name_of_first
-from gfxgen.spec.model import Family, Role
-
-_TOO_SOON = {
-    "store-data": "is overwritten while a wide store may still be reading it",
-    "matrix-result": "is read by a memory instruction before the matrix result is there",
-    "scalar-base": "is read by a memory instruction too soon after a vector instruction wrote it",
-}
+from gfxgen.audit.rules.base import Level
 
 
-class Fault(NamedTuple):
-    """`first` and `second` are indices of the two instructions."""
+class Place(NamedTuple):
+    address: int
+    instruction: str
+    source: str | None = None
 
+    @property
+    def mnemonic(self) -> str:
+        return self.instruction.partition(" ")[0]
+
+
+class Pair(NamedTuple):
+    first: Place
+    second: Place
+
+
+class Finding(NamedTuple):
+    """`repeats` has the other places in the kernel with the same cause."""
+
+    file: str
+    target: str
+    kernel: str
     rule: str
-    first: int
-    second: int
+    level: Level
     message: str
+    first: Place
+    second: Place
     fix: str
+    repeats: tuple[Pair, ...] = ()
+
+    def pairs(self) -> tuple[Pair, ...]:
+        return Pair(self.first, self.second), *self.repeats
 
 
-class Inspector:
-    def __init__(self, family: Family) -> None:
-        self.family = family
-        self.reader = Reader(family.assembly)
-        roles = {role: name for role in get_args(Role) if (name := getattr(family.waits, role))}
-        self.counters = Counters(roles, family.waits.writes_in_order)
-        self.hazards = HazardFinder(family.hazards)
+class Unanalysed(NamedTuple):
+    file: str
+    target: str
+    kernel: str
+    reason: str
 
-    def faults(self, flow: Flow) -> Iterator[Fault]:
-        for use in early_uses(flow, self.counters):
-            verb = "read" if flow.code[use.use].reads & use.registers else "overwritten"
-            message = f"{name_of_first(use.registers)} is {verb} while a load into it may still be in flight"
-            count = min(use.allowed, max(0, largest(self.family.waits.counters[use.counter]) - 1))
-            fix = f"put '{wait_text(self.family, [use.counter], count)[0]}' before the second instruction"
-            yield Fault("load-in-flight", use.load, use.use, message, fix)
-        for pair in self.hazards.find(flow):
-            nops = "; ".join(padding(self.family, pair.missing))
-            fix = f"put '{nops}' between the two: {pair.missing} more wait state{'s' * (pair.missing > 1)}"
-            yield Fault(
-                pair.rule, pair.first, pair.second, f"{name_of_first(pair.registers)} {_TOO_SOON[pair.rule]}", fix
-            )
+
+@dataclass
+class Outcome:
+    """`too_new` counts, by rule, the code objects whose compiler is older than a part of it."""
+
+    findings: list[Finding] = field(default_factory=list)
+    unanalysed: list[Unanalysed] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    too_new: Counter[str] = field(default_factory=Counter)
+    code_objects: int = 0
+    functions: int = 0
+    kernels: int = 0
+    in_baseline: int = 0
+
+    def add(self, other: "Outcome") -> None:
+        self.findings += other.findings
+        self.unanalysed += other.unanalysed
+        self.errors += other.errors
+        self.too_new += other.too_new
+        self.code_objects += other.code_objects
+        self.functions += other.functions
+        self.kernels += other.kernels
+
+    def count(self, level: Level) -> int:
+        return sum(finding.level == level for finding in self.findings)
+
+    def exit_status(self, *, strict: bool) -> int:
+        if self.errors:
+            return 2
+        return 1 if self.count("error") or (strict and (self.findings or self.unanalysed)) else 0

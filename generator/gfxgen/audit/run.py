@@ -1,100 +1,123 @@
-"""Audits files, one code object at a time."""
+"""Audits the user's files, several pieces of device code at a time."""
 
-from collections.abc import Callable, Sequence
+import signal
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from itertools import chain, islice
+from multiprocessing import active_children
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import mkdtemp
 
-from gfxgen.audit.findings import Inspector
-from gfxgen.errors import UserError
+from gfxgen.audit.code_object import EVERY_FUNCTION, Auditor, Request
+from gfxgen.audit.findings import Outcome, Unanalysed
+from gfxgen.audit.rules import rule_names
+from gfxgen.errors import UserError, quoted, suggestion
 from gfxgen.files import scratch_folder
 from gfxgen.spec.catalog import Catalog
-from gfxgen.toolchain.disassembly import CannotAnalyse, Disassembly
-from gfxgen.toolchain.llvm import tool_for
-from gfxgen.toolchain.objects import CodeObject, Unpacker
+from gfxgen.toolchain.objects import DeviceCode, Unpacker
+
+_auditors: list[Auditor] = []
 
 
-class Place(NamedTuple):
-    address: int
-    instruction: str
-    source: str | None = None
+def chosen_rules(catalog: Catalog, only: Sequence[str], ignored: Sequence[str]) -> frozenset[str]:
+    known = rule_names(catalog.families)
+    wanted, unwanted = ({name for names in given for name in names.lower().split(",")} for given in (only, ignored))
+    for name in sorted((wanted | unwanted) - set(known)):
+        raise UserError(f"unknown rule {quoted(name)}{suggestion(name, known) or '.'} The rules are {', '.join(known)}")
+    rules = frozenset((wanted or set(known)) - unwanted)
+    if not rules:
+        raise UserError("--rule and --ignore leave no rule")
+    return rules
 
 
-class Finding(NamedTuple):
-    file: str
-    target: str
-    kernel: str
-    rule: str
-    message: str
-    first: Place
-    second: Place
-    fix: str
+def wanted_processors(catalog: Catalog, requests: Sequence[str]) -> list[str]:
+    families = catalog.select(requests) if requests else ()
+    if any(family.isa != catalog.amd().isa for family in families):
+        raise UserError("audit reads only AMD GPU code")
+    return [processor for family in families for processor in family.processors]
 
 
-class Unanalysed(NamedTuple):
-    file: str
-    target: str
-    kernel: str
-    reason: str
+def audit(
+    paths: Sequence[Path], request: Request, wanted: Sequence[str], jobs: int, progress: Callable[[int, int], None]
+) -> Outcome:
+    """A file that cannot be read is noted in `errors`, and does not hide the findings in the others."""
+    outcome = Outcome()
+    with scratch_folder() as scratch:
+        pieces = _device_code(paths, scratch, request, wanted, outcome, progress)
+        first = list(islice(pieces, 2))
+        if jobs > 1 and len(first) > 1:
+            results = _in_parallel(chain(first, pieces), request, jobs)
+        else:
+            results = map(Auditor(request).audit, chain(first, pieces))
+        for result in results:
+            outcome.add(result)
+    if not outcome.functions and not outcome.errors:
+        nothing_matched = request.kernels and not outcome.unanalysed
+        outcome.errors.append("no function matches --kernel" if nothing_matched else "no function could be analysed")
+    # Unpacking runs ahead of the jobs, by more or less.
+    outcome.errors.sort()
+    outcome.unanalysed.sort(key=lambda function: function.file)
+    return outcome
 
 
-class Audit:
-    def __init__(self, catalog: Catalog, wanted: list[str]) -> None:
-        self.catalog = catalog
-        self.wanted = wanted
-        self.findings: list[Finding] = []
-        self.unanalysed: list[Unanalysed] = []
-        self.errors: list[str] = []
-        self.code_objects = self.functions = self.kernels = 0
-        self._inspectors: dict[tuple[str, ...], Inspector] = {}
+def _device_code(
+    paths: Sequence[Path],
+    scratch: Path,
+    request: Request,
+    wanted: Sequence[str],
+    outcome: Outcome,
+    progress: Callable[[int, int], None],
+) -> Iterator[DeviceCode]:
+    for number, path in enumerate(paths):
+        unpacker = Unpacker(Path(mkdtemp(dir=scratch)), request.assembler.assembly, wanted)
+        found = None
+        try:
+            for found in unpacker.find(path):
+                if isinstance(found, DeviceCode):
+                    yield found
+                    progress(int(1000 * (number + found.done)), 1000 * len(paths))
+                elif found.error:
+                    outcome.errors.append(f"{found.name}: {found.reason}")
+                else:
+                    outcome.unanalysed.append(Unanalysed(found.name, "", EVERY_FUNCTION, found.reason))
+            if found is None:
+                others = f" for {', '.join(wanted)}, only for {', '.join(sorted(unpacker.passed_over))}"
+                raise UserError(f"it has no AMD GPU device code{others if unpacker.passed_over else ''}")
+        except UserError as error:
+            outcome.errors.append(f"{path}: {error}")
+        except OSError as error:
+            outcome.errors.append(f"{error.filename or path}: {error.strerror}")
 
-    def run(self, files: Sequence[Path], progress: Callable[[int, int], None]) -> None:
-        """A file that cannot be read is noted in `errors`, and does not hide the findings in the others."""
-        with scratch_folder() as folder:
-            for index, file in enumerate(files):
-                unpacker = Unpacker(folder, self.catalog.amd().assembly, self.wanted)
-                seen = self.functions + len(self.unanalysed)
-                try:
-                    for code_object in unpacker.code_objects(file.absolute()):
-                        self._audit(str(file), code_object)
-                        progress(int(1000 * (index + code_object.progress)), 1000 * len(files))
-                    if self.functions + len(self.unanalysed) == seen:
-                        others = f" for {', '.join(self.wanted)}, only for {', '.join(sorted(unpacker.passed_over))}"
-                        raise UserError(f"it has no AMD GPU device code{others * bool(unpacker.passed_over)}")
-                except UserError as error:
-                    self.errors.append(f"{file}: {error}")
 
-    def _audit(self, file: str, code_object: CodeObject) -> None:
-        processor = code_object.processor
-        family = self.catalog.family_of(processor)
-        if family is None:
-            reason = f"there is no spec for {processor}; 'gfxgen derive' writes one"
-            self.unanalysed.append(Unanalysed(file, processor, "(every function)", reason))
-            return
-        if family.processors not in self._inspectors:
-            self._inspectors[family.processors] = Inspector(family)
-        inspector = self._inspectors[family.processors]
-        objdump = tool_for("llvm-objdump", family.assembly.triple, processor, code_object.path)
-        disassembly = Disassembly(objdump, code_object.path, processor, inspector.reader)
-        self.code_objects += 1
-        found = []
-        for function in disassembly.functions():
-            try:
-                flow = disassembly.flow(function)
-            except CannotAnalyse as reason:
-                self.unanalysed.append(Unanalysed(file, processor, function.name, str(reason)))
-                continue
-            self.functions += 1
-            self.kernels += function.is_kernel
-            for fault in sorted(inspector.faults(flow), key=lambda fault: fault.second):
-                first, second = (
-                    Place(function.address(at), function.code[at].text) for at in (fault.first, fault.second)
-                )
-                found.append(
-                    Finding(file, processor, function.name, fault.rule, fault.message, first, second, fault.fix)
-                )
-        lines = disassembly.source_lines(list(dict.fromkeys(finding.kernel for finding in found)))
-        for finding in found:
-            first, second = (
-                p._replace(source=lines.get((finding.kernel, p.address))) for p in (finding.first, finding.second)
-            )
-            self.findings.append(finding._replace(first=first, second=second))
+def _start_job(request: Request) -> None:
+    # The main process stops the jobs. Leaving by an exception stops a job's disassembler too.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    _auditors.append(Auditor(request))
+
+
+def _audit_in_job(code: DeviceCode) -> Outcome:
+    return _auditors[0].audit(code)
+
+
+def _in_parallel(pieces: Iterator[DeviceCode], request: Request, jobs: int) -> Iterator[Outcome]:
+    """In order, and with only a few unpacked ahead, so that the scratch folder stays small."""
+    with ProcessPoolExecutor(jobs, initializer=_start_job, initargs=(request,)) as pool:
+        running: deque[Future[Outcome]] = deque()
+        try:
+            for piece in pieces:
+                running.append(pool.submit(_audit_in_job, piece))
+                if len(running) > 8 * jobs:
+                    yield running.popleft().result()
+            yield from (future.result() for future in running)
+        except BrokenProcessPool:
+            raise UserError("a job was killed, perhaps for want of memory; try fewer --jobs") from None
+        except BaseException:
+            jobs_left = active_children()
+            pool.shutdown(wait=False, cancel_futures=True)
+            for job in jobs_left:
+                job.terminate()
+            raise

@@ -1,51 +1,84 @@
+import os
+import re
 from pathlib import Path
-from typing import Any
 
 import click
 
-from gfxgen.audit.run import Audit, Finding
-from gfxgen.cli.common import PATH, json_flag, load, print_json, progress_bar, spec_flags
-from gfxgen.errors import UserError, printable
+from gfxgen.audit import baseline, report
+from gfxgen.audit.code_object import Request
+from gfxgen.audit.run import audit, chosen_rules, wanted_processors
+from gfxgen.audit.sarif import sarif_text
+from gfxgen.cli.common import PATH, jobs_flag, json_flag, load, print_json, progress_bar, spec_flags
+from gfxgen.errors import UserError, printable, quoted
+from gfxgen.files import write_files
+from gfxgen.toolchain.assembler import Assembler
+
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
+@click.argument("files", metavar="FILE|DIR...", nargs=-1, required=True, type=PATH)
 @click.option("--arch", multiple=True, metavar="A", help="Only this target's code; the target of text that names none.")
+@click.option("--strict", is_flag=True, help="Exit with 1 for warnings and for functions not analysed too.")
+@click.option("--rule", "only", multiple=True, metavar="R", help="Only this rule.")
+@click.option("--ignore", multiple=True, metavar="R", help="Leave this rule out.")
+@click.option("--kernel", "kernels", multiple=True, metavar="GLOB", help="Only functions whose symbol matches.")
+@click.option("--baseline", "accepted", type=PATH, metavar="FILE", help="Leave out the findings that this accepts.")
+@click.option("--write-baseline", type=PATH, metavar="FILE", help="Accept today's findings, by writing them here.")
+@click.option("--sarif", type=PATH, metavar="FILE", help="Write a SARIF report too.")
+@jobs_flag
+@click.option("-I", "includes", multiple=True, type=_FOLDER, metavar="DIR", help="A folder for assembly's .include.")
+@click.option("--defsym", "symbols", multiple=True, metavar="NAME=VALUE", help="A symbol for the assembler.")
 @spec_flags
 @json_flag
-def command(files: tuple[Path, ...], as_json: bool, **flags: Any) -> int:
-    """Find missing waits and padding in compiled AMD GPU code.
+def command(
+    files: tuple[Path, ...],
+    arch: tuple[str, ...],
+    strict: bool,
+    only: tuple[str, ...],
+    ignore: tuple[str, ...],
+    kernels: tuple[str, ...],
+    accepted: Path | None,
+    write_baseline: Path | None,
+    sarif: Path | None,
+    jobs: int | None,
+    includes: tuple[Path, ...],
+    symbols: tuple[str, ...],
+    spec_dir: tuple[Path, ...],
+    config: Path | None,
+    as_json: bool,
+) -> int:
+    """Find missing waits, hazards and faults of ordering in AMD GPU code.
 
-    A FILE is a code object, an offload bundle, a host object, program or library with device code, or assembly text.
+    A FILE is a code object, an offload bundle, a host object, program or library, a static archive, a wheel, or
+    assembly text. A DIR is searched for those.
     """
-    catalog, _ = load(**flags)
-    wanted = [p for family in catalog.select(flags["arch"]) for p in family.processors] if flags["arch"] else []
-    if any(catalog.instruction_set_of(processor).isa != "amdgcn" for processor in wanted):
-        raise UserError("audit reads only AMD GPU code")
-    audit = Audit(catalog, wanted)
+    for symbol in symbols:
+        if not re.fullmatch(r"[A-Za-z_.$][\w.$]*=-?(\d+|0[xX][0-9a-fA-F]+|0[bB][01]+)", symbol):
+            raise UserError(f"--defsym takes a name and a whole number, such as TILE=64, not {quoted(symbol)}")
+    reports = [path.resolve() for path in (write_baseline, sarif) if path]
+    if len(set(reports)) < len(reports) or set(reports) & {file.resolve() for file in files}:
+        raise UserError("--sarif and --write-baseline each need a file of their own")
+    catalog, options = load(arch=arch, spec_dir=spec_dir, config=config)
+    known = baseline.read_baseline(accepted) if accepted else {}
+    assembler = Assembler(catalog.amd().assembly, includes, symbols)
+    request = Request(catalog.families, assembler, chosen_rules(catalog, only, ignore), bool(only), kernels)
+    # A config file's targets are those to generate for, and must not hide code that was built for others.
+    wanted = wanted_processors(catalog, options.arch if arch else ())
     with progress_bar("auditing") as progress:
-        audit.run(files, progress)
-    counts = {"code_objects": audit.code_objects, "functions": audit.functions, "kernels": audit.kernels}
+        outcome = audit(files, request, wanted, jobs or os.cpu_count() or 1, progress)
+    # A baseline of part of the input would lose what was accepted for the rest.
+    if write_baseline and not outcome.errors:
+        write_files({write_baseline: baseline.baseline_text(outcome)})
+        known = baseline.read_baseline(write_baseline)
+    baseline.drop_accepted(outcome, known)
+    if sarif:
+        write_files({sarif: sarif_text(outcome)})
     if as_json:
-        findings = [f._asdict() | {"first": f.first._asdict(), "second": f.second._asdict()} for f in audit.findings]
-        unanalysed = [function._asdict() for function in audit.unanalysed]
-        print_json(counts | {"findings": findings, "unanalysed": unanalysed, "errors": audit.errors})
-    elif audit.functions or audit.unanalysed:
-        for finding in audit.findings:
-            click.echo(printable(_told(finding)))
-        for file, target, kernel, reason in audit.unanalysed:
-            click.echo(printable(f"{file}: {target}: {kernel}: not analysed: {reason}"))
-        scope = f"{audit.functions} functions ({audit.kernels} kernels) of {audit.code_objects} code objects"
-        click.echo(f"{len(audit.findings)} findings in {scope}; {len(audit.unanalysed)} not analysed")
-    if not audit.functions and not audit.errors:
-        audit.errors.append("no function could be analysed")
-    for error in audit.errors:
+        print_json(report.as_json(outcome))
+    elif outcome.functions or outcome.unanalysed:
+        for text in report.as_text(outcome):
+            click.echo(printable(text))
+    for error in outcome.errors:
         click.echo(UserError(error).report(), err=True)
-    return 2 if audit.errors else 1 if audit.findings else 0
-
-
-def _told(finding: Finding) -> str:
-    lines = [f"{finding.file}: {finding.target}: {finding.kernel}: {finding.message} [{finding.rule}]"]
-    for address, instruction, source in (finding.first, finding.second):
-        lines.append(f"    {address:#08x}  {instruction}" + (f"  ({source})" if source else ""))
-    return "\n".join([*lines, f"    fix: {finding.fix}\n"])
+    return outcome.exit_status(strict=strict)

@@ -19,6 +19,9 @@ F = TypeVar("F", bound=Callable[..., object])
 PATH = click.Path(path_type=Path)
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+jobs_flag = click.option(
+    "-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="How many to work on at once. Default: one per core."
+)
 arch_flag = click.option(
     "--arch",
     multiple=True,
@@ -33,8 +36,8 @@ def spec_flags(command: F) -> F:
     return specs(config(command))
 
 
-def load(**flags: object) -> tuple[Catalog, Options]:
-    options = resolve_options(**flags)
+def load(config: Path | None, **flags: object) -> tuple[Catalog, Options]:
+    options = resolve_options(config, flags)
     catalog = load_catalog(options.spec_dir)
     return catalog, options._replace(arch=with_native(catalog, options.arch))
 

@@ -1,31 +1,18 @@
-"""Finds registers that are used while a load into them may still be in flight.
+"""Finds registers that are used while a load into them may still be in flight. counting.py has the rules."""
 
-A counter says how many operations are unfinished, not which. Those of one queue finish in order, so a wait for a count
-of n covers the ones that have n or more behind them. The others are covered only by a wait for zero.
-"""
-
-import heapq
-from collections.abc import Mapping
+from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
+from gfxgen.isa.counting import Counters, Unfinished, Walk
+from gfxgen.isa.dataflow import settle
 from gfxgen.isa.flow import Flow
-from gfxgen.isa.instructions import Instruction
-from gfxgen.spec.model import Role
+from gfxgen.isa.instructions import Instruction, Queue
 
-# No counter is deeper; older operations share the last place.
-_DEEPEST = 64
+# The registers that each operation of a queue will write, the youngest first.
+State = dict[Queue, tuple[int, ...]]
 
-# By counter and queue: the registers that each operation will write, the youngest first.
-State = dict[tuple[str, str | None], tuple[int, ...]]
-
-
-class Counters(NamedTuple):
-    by_role: Mapping[Role, str]
-    writes_in_order: bool
-
-    def of(self, instruction: Instruction) -> list[str]:
-        return [self.by_role.get(role) or self.by_role["loads"] for role in instruction.counted]
+_STEPS_WITH_CONDITIONS = 20_000
 
 
 class EarlyUse(NamedTuple):
@@ -38,6 +25,73 @@ class EarlyUse(NamedTuple):
     allowed: int
 
 
+class _Suspect(NamedTuple):
+    use: int
+    registers: int
+    queue: Queue
+
+
+def early_uses(flow: Flow, counters: Counters) -> list[EarlyUse]:
+    """The first use of each load. A fast pass that joins all paths finds suspects, and a search then finds the load."""
+    suspects: dict[int, list[_Suspect]] = {}
+
+    def through(start: int, entry: State) -> State:
+        state, suspects[start] = _through(flow, counters, start, entry)
+        return state
+
+    # Every block is a start, since hand-written code may hold a second routine that no symbol announces.
+    settle(flow, {start: {} for start in flow.blocks}, through, _joined)
+    found: dict[int, EarlyUse] = {}
+    walk = Walk(flow, counters, _STEPS_WITH_CONDITIONS)
+    for suspect in sorted(suspect for listed in suspects.values() for suspect in listed):
+        load = _blamed(walk, suspect)
+        if load:
+            registers = flow.code[load.index].writes & suspect.registers
+            found.setdefault(
+                load.index, EarlyUse(load.index, suspect.use, registers, suspect.queue.counter, load.younger)
+            )
+        if found and walk.taken > 20 * (len(flow.code) + _STEPS_WITH_CONDITIONS):
+            # The function has its error, and to name every other would take time in the square of its size.
+            break
+    return list(found.values())
+
+
+def _blamed(walk: Walk, suspect: _Suspect) -> Unfinished | None:
+    def writes_them(instruction: Instruction) -> int:
+        return instruction.writes & suspect.registers
+
+    load = next(walk.unfinished(suspect.use, suspect.queue, writes_them), None)
+    if load or not walk.gave_up:
+        return load
+    patient = Walk(walk.flow, walk.counters, walk.counters.depth(suspect.queue) * 2 * len(walk.flow.code))
+    load = next(patient.unfinished(suspect.use, suspect.queue, writes_them, by_conditions=False), None)
+    walk.taken += patient.taken
+    return load
+
+
+def _through(flow: Flow, counters: Counters, start: int, entry: State) -> tuple[State, list[_Suspect]]:
+    state, suspects = dict(entry), []
+    pending = _pending(state)
+    for index, instruction in enumerate(flow.code[start : flow.blocks[start]], start):
+        if instruction.touches & pending:
+            for suspect in _conflicts(state, instruction, index, counters):
+                suspects.append(suspect)
+                # One wait would mend the later uses too.
+                pending &= ~suspect.registers
+        if instruction.queues:
+            for queue in instruction.queues:
+                if instruction.writes or queue in state:
+                    _issue(state, queue, instruction.writes, counters.depth(queue))
+            pending |= instruction.writes
+        elif instruction.waits and state:
+            _wait(state, instruction.waits)
+            pending &= _pending(state)
+        elif instruction.kind == "call":
+            # By the calling convention, a function begins with a wait for everything.
+            state, pending = {}, 0
+    return state, suspects
+
+
 def _pending(state: State) -> int:
     mask = 0
     for ages in state.values():
@@ -46,96 +100,53 @@ def _pending(state: State) -> int:
     return mask
 
 
-def _trimmed(ages: tuple[int, ...]) -> tuple[int, ...]:
-    while ages and not ages[-1]:
-        ages = ages[:-1]
-    return ages
-
-
-def _merged(old: State, new: State) -> State:
-    merged = dict(old)
-    for key, ages in new.items():
-        if ages != old.get(key):
-            merged[key] = tuple(a | b for a, b in zip_longest(ages, old.get(key, ()), fillvalue=0))
-    return merged
-
-
-def _issue(state: State, key: tuple[str, str | None], registers: int) -> None:
-    ages = state.get(key, ())
-    if key[1] is None:
-        ages = (registers | sum(ages),)
-    elif len(ages) < _DEEPEST:
-        ages = (registers, *ages)
+def _keep(state: State, queue: Queue, ages: tuple[int, ...]) -> None:
+    length = len(ages)
+    while length and not ages[length - 1]:
+        length -= 1
+    if length:
+        state[queue] = ages[:length]
     else:
-        ages = (registers, *ages[:-2], ages[-2] | ages[-1])
-    if ages[-1]:
-        state[key] = ages
+        state.pop(queue, None)
+
+
+def _joined(old: State, new: State) -> State:
+    """A register stays only at its youngest age, or a loop would be followed once for each age."""
+    joined = dict(old)
+    for queue, ages in new.items():
+        if ages != old.get(queue):
+            younger, merged = 0, []
+            for first, second in zip_longest(ages, old.get(queue, ()), fillvalue=0):
+                merged.append((first | second) & ~younger)
+                younger |= first | second
+            _keep(joined, queue, tuple(merged))
+    return joined
+
+
+def _issue(state: State, queue: Queue, registers: int, depth: int) -> None:
+    ages = state.get(queue, ())
+    if queue.name is None:
+        state[queue] = (registers | sum(ages),)
+    elif len(ages) < depth:
+        state[queue] = (registers, *ages)
+    else:
+        _keep(state, queue, (registers, *ages[: depth - 1]))
 
 
 def _wait(state: State, counts: dict[str, int]) -> None:
-    for key in [key for key in state if key[0] in counts]:
-        count = counts[key[0]]
-        if key[1] is not None or count == 0:
-            state[key] = _trimmed(state[key][:count])
-            if not state[key]:
-                del state[key]
+    for queue in [queue for queue in state if queue.counter in counts]:
+        count = counts[queue.counter]
+        if not count:
+            del state[queue]
+        elif queue.name is not None:
+            _keep(state, queue, state[queue][:count])
 
 
-def early_uses(flow: Flow, counters: Counters) -> list[EarlyUse]:
-    code, blocks = flow.code, flow.blocks()
-    # Every block is a start, since hand-written code may hold a second routine that no symbol announces.
-    entries: dict[int, State] = {start: {} for start in blocks}
-    queue, queued = list(blocks), set(blocks)
-    found: dict[int, EarlyUse] = {}
-    while queue:
-        start = heapq.heappop(queue)
-        queued.remove(start)
-        state = dict(entries[start])
-        pending = _pending(state)
-        for index in range(start, blocks[start]):
-            instruction = code[index]
-            if instruction.touches & pending and (use := _conflict(state, instruction, index, counters)):
-                found[index] = use
-            if instruction.counted:
-                for counter in counters.of(instruction):
-                    _issue(state, (counter, instruction.queue), instruction.writes)
-                pending |= instruction.writes
-            elif instruction.waits:
-                _wait(state, instruction.waits)
-                pending = _pending(state)
-            elif instruction.kind == "call":
-                # By the calling convention, a function begins with a wait for everything.
-                state, pending = {}, 0
-        for successor in flow.after(blocks[start] - 1):
-            merged = _merged(entries[successor], state)
-            if merged != entries[successor]:
-                entries[successor] = merged
-                if successor not in queued:
-                    queued.add(successor)
-                    heapq.heappush(queue, successor)
-    # One wait would mend every use of a load, so only the first is reported.
-    first: dict[int, EarlyUse] = {}
-    for index in sorted(found):
-        use = _with_load(flow, found[index], counters)
-        first.setdefault(use.load, use)
-    return list(first.values())
-
-
-def _conflict(state: State, instruction: Instruction, index: int, counters: Counters) -> EarlyUse | None:
-    own = counters.of(instruction)
-    for (counter, queue), ages in state.items():
-        follows = queue is not None and instruction.queue == queue and own == [counter]
+def _conflicts(state: State, instruction: Instruction, index: int, counters: Counters) -> Iterator[_Suspect]:
+    for queue, ages in state.items():
+        follows = queue.name is not None and instruction.queues == (queue,)
         in_order = follows and (counters.writes_in_order or instruction.kind == "lds")
         mask = instruction.reads if in_order else instruction.touches
-        for age, registers in enumerate(ages):
-            if registers & mask:
-                return EarlyUse(index, index, registers & mask, counter, age)
-    return None
-
-
-def _with_load(flow: Flow, use: EarlyUse, counters: Counters) -> EarlyUse:
-    earlier = flow.reachable(use.use, backwards=True)
-    code = flow.code
-    return use._replace(
-        load=next(i for i in earlier if code[i].writes & use.registers and use.counter in counters.of(code[i]))
-    )
+        registers = _pending({queue: ages}) & mask
+        if registers:
+            yield _Suspect(index, registers, queue)

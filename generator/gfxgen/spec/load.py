@@ -20,7 +20,7 @@ MAX_ANCESTORS = 64
 _NOT_INHERITED = ("format", "family", "inherits", "description", "aliases", "processors", "products")
 
 # Sections that the first release of format 1 lacks. A user's spec that has none takes the built-in one.
-_LATER_SECTIONS = ("syntax", "sync", "ordered")
+_LATER_SECTIONS = ("syntax", "sync", "ordered", "pipeline")
 
 
 class _Spec:
@@ -142,7 +142,7 @@ def _with_later_sections(spec: _Spec, specs: list[_Spec]) -> Tree:
 
 
 def _problems(parts: dict[str, Any], rules: Mapping[str, Sequence[Rule]]) -> Problems:
-    sections = dict.fromkeys(Family._fields, Special.INVALID) | Family._field_defaults | parts
+    sections: dict[str, Any] = dict.fromkeys(Family._fields, Special.INVALID) | Family._field_defaults | parts
     family = Family(**sections)
     for rule in (*RULES, *rules.get(family.isa, ())):
         if all(sections[name] is not Special.INVALID for name in rule.needs):

@@ -25,6 +25,10 @@ Kind = Literal[
     "load", "store", "atomic", "cache", "lds", "scalar_load", "vector", "scalar", "wait", "padding", "hint", "barrier",
     "branch", "jump", "call", "get_address", "set_address", "add_address", "end", "opaque", "other",
 ]  # fmt: skip
+RegisterKind = Literal["vector", "plain_vector", "accumulator", "scalar", "numbered_scalar", "vcc", "exec", "m0"]
+Use = Literal[
+    "result", "named_result", "sources", "either", "factors", "addend", "first_source", "selector", "data", "offset_data",
+]  # fmt: skip
 
 SCOPES: tuple[Scope, ...] = ("wave", "group", "device", "system")
 HINTS: tuple[Hint, ...] = ("regular", "non_temporal", "high_temporal")
@@ -45,6 +49,9 @@ Line = Annotated[
     str, Pattern(r"[a-z]([A-Za-z0-9_.:,()% -]|\{result\}|\{count\}){0,100}", "one line of assembly, without quotes")
 ]
 Glob = Annotated[str, Pattern(r"[A-Za-z0-9_.:?]+(\*[A-Za-z0-9_.:?]*){0,4}", "a pattern such as v_mfma_*")]
+OperandGlob = Annotated[
+    str, Pattern(r"[\w.:?,()!\[\] -]*(\*[\w.:?,()!\[\] -]*){0,3}", "a pattern for operands, such as cbsz:[234]")
+]
 Flag = Annotated[str, Pattern(r"-m[a-z0-9=-]{1,63}", "a compiler flag that starts with -m")]
 DetectorFlags = Annotated[str, Pattern(r"[A-Za-z0-9_=, -]{0,200}", 'flags with spaces between them, or ""')]
 Format = Annotated[int, Between(1, 1 << 31)]
@@ -276,6 +283,51 @@ class Ordered(NamedTuple):
     total_fence: Mnemonic
 
 
+class Group(NamedTuple):
+    """Instructions of these kinds or patterns, less those of the groups in `but`, that meet the other keys."""
+
+    kinds: tuple[Kind, ...] = ()
+    match: tuple[Glob, ...] = ()
+    but: tuple[Word, ...] = ()
+    having: tuple[OperandGlob, ...] = ()
+    writing: RegisterKind | None = None
+
+
+class Hazard(NamedTuple):
+    """An instruction of a group in `second` must not come too soon after one in `first`. docs/specs.md has the keys."""
+
+    rule: Name
+    says: str
+    first: tuple[Word, ...]
+    second: tuple[Word, ...]
+    first_uses: Use | None = None
+    second_uses: Use | None = None
+    registers: RegisterKind | None = None
+    overlap: Literal["any", "partial", "exact"] = "any"
+    other_mnemonic: bool = False
+    states: WaitStates = 0
+    by_passes: dict[WaitStates, WaitStates] = {}
+    counting: Word | None = None
+    until: tuple[Word, ...] = ()
+    wait: Word | None = None
+    across: Word | None = None
+    once_read_by: Word | None = None
+    once_set_by: Word | None = None
+    fix: Line | None = None
+    only: tuple[Name, ...] = ()
+    since: Annotated[int, Between(0, 999)] = 0
+
+
+class Pipeline(NamedTuple):
+    """The hazards that audit looks for, and how many passes each matrix instruction takes."""
+
+    source: str
+    groups: dict[Word, Group] = {}
+    passes: dict[Glob, WaitStates] = {}
+    half_the_passes: Word | None = None
+    hazards: dict[Word, Hazard] = {}
+
+
 class InstructionClass(NamedTuple):
     """Instructions that behave alike. Those in one queue of a counter finish in order."""
 
@@ -287,6 +339,8 @@ class InstructionClass(NamedTuple):
     tied: bool = False
     carry: bool = False
     data_hazard: Literal["always", "without_scalar_offset"] | None = None
+    counter: Word | None = None
+    copies: bool = False
 
 
 class Mode(NamedTuple):
@@ -317,6 +371,8 @@ class Assembly(NamedTuple):
     wave_flag: Flag | None = None
     wave_feature: Word | None = None
     wave_key: Modifier | None = None
+    replay_feature: Word | None = None
+    half_registers: bool = False
     modes: dict[Word, Mode] = {}
     matrix_builtin: Identifier | None = None
     dot_builtin: Identifier | None = None
@@ -357,4 +413,5 @@ class Family(NamedTuple):
     sync: Sync = Sync("none is given")
     lds: Lds = Lds("none is given")
     ordered: Ordered | None = None
+    pipeline: Pipeline = Pipeline("none is given")
     products: dict[Name, Name] = {}

@@ -1,163 +1,136 @@
 """Reads llvm-objdump's output, a function at a time."""
 
 import re
+import shutil
+import struct
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import NamedTuple
 
-from gfxgen.isa.flow import Flow
+from gfxgen.isa.functions import Function
 from gfxgen.isa.instructions import Instruction, Reader
-from gfxgen.toolchain.processes import run, stream
+from gfxgen.isa.numbers import signed
+from gfxgen.spec.instructions import instructions
+from gfxgen.toolchain.elf import Elf
+from gfxgen.toolchain.llvm import patience_for, tool_for
+from gfxgen.toolchain.processes import stream
 
-_SYMBOL = re.compile(r"([0-9a-f]{16}) (.{7}) \S+\t([0-9a-f]{16}) (?:\.\w+ )?(\S+)")
+_SYMBOL = re.compile(r"([0-9a-f]{16}) (.{7}) (\S+)\t([0-9a-f]{16}) (?:\.\w+ )?(\S+)")
 _LABEL = re.compile(r"([0-9a-f]{16}) <(.+)>:$")
-_TARGET = re.compile(r"<(.+?)(?:\+0x([0-9a-f]+))?>$")
-_ADDRESS_MASK = (1 << 64) - 1
-
-# Large libraries take longer than any probe does.
-_PATIENCE = 30
+_SECTION = re.compile(r"Disassembly of section (.*):$")
+_REFUSED = re.compile(r"\.long 0x([0-9a-f]{8}) +// ([0-9A-F]+):")
+_WORD_BYTES = 4
 
 
-class Symbol(NamedTuple):
-    address: int
-    size: int
-    starts_function: bool
+class _Listed:
+    """`places` has what the disassembler printed after each instruction: its address and its encoding."""
 
-
-class Function(NamedTuple):
-    """`places` has what the disassembler printed after each instruction: its address, encoding and target."""
-
-    name: str
-    code: list[Instruction]
-    places: list[str]
-    is_kernel: bool
+    def __init__(self, name: str, end: int | None) -> None:
+        self.name = name
+        self.end = end
+        self.code: list[Instruction] = []
+        self.places: list[str] = []
 
     def address(self, index: int) -> int:
-        return int(self.places[index].partition(":")[0], 16)
+        if index < len(self.places):
+            return int(self.places[index].partition(":")[0], 16)
+        return self.address(index - 1) + _WORD_BYTES * len(re.findall(r" [0-9A-F]{8}\b", self.places[index - 1]))
 
-    def index_of(self, address: int) -> int | None:
-        index = bisect_left(range(len(self.code)), address, key=self.address)
-        return index if index < len(self.code) and self.address(index) == address else None
+    def target(self, index: int) -> int | None:
+        """From the encoding, because hand-written kernels repeat each other's labels."""
+        if self.code[index].kind not in ("branch", "jump"):
+            return None
+        address, word = self.places[index].split()[:2]
+        return int(address[:-1], 16) + _WORD_BYTES * (1 + signed(int(word, 16), 16))
 
-
-class CannotAnalyse(Exception):
-    """Says why."""
+    def trim(self) -> None:
+        """What pads a function to the start of the next is not code."""
+        if self.end:
+            length = bisect_left(range(len(self.code)), self.end, key=self.address)
+            del self.code[length:], self.places[length:]
 
 
 class Disassembly:
-    def __init__(self, objdump: str, path: Path, processor: str, reader: Reader) -> None:
-        self.command = [objdump, f"--mcpu={processor}", str(path)]
-        self.reader = reader
-        self.symbols: dict[str, Symbol] = {}
+    def __init__(self, path: Path, elf: Elf, processor: str, reader: Reader, scratch: Path) -> None:
+        """`scratch` is the name of a file that this may write."""
+        self.path, self.elf, self.reader = path.absolute(), elf, reader
+        objdump = tool_for("llvm-objdump", reader.assembly.triple, processor, self.path)
+        self.command = [objdump, f"--mcpu={processor}", "--disassemble", "--disassemble-zeroes"]
+        if reader.half_registers:
+            self.command.append(f"--mattr=+{instructions().half_register_feature}")
+        self._fill_unused_fields(processor, scratch)
+
+    def _output(self, *flags: str) -> Iterator[str]:
+        return stream([*self.command, *flags, str(self.path)], patience_for(self.path))
+
+    def _fill_unused_fields(self, processor: str, copy: Path) -> None:
+        fields = [field for field in instructions().unused_fields if fnmatchcase(processor, field.processors)]
+        text = self.elf.section(".text")
+        if not fields or not text:
+            return
+        refused = [found for piece in self._output("--section=.text") for found in _REFUSED.findall(piece)]
+        changes = {int(at, 16): f.set for word, at in refused for f in fields if int(word, 16) & f.mask == f.word}
+        if changes:
+            self.path = shutil.copyfile(self.path, copy)
+            with copy.open("r+b") as file:
+                for address, bits in changes.items():
+                    layout, offset = struct.Struct(f"<{len(bits)}I"), text.offset + address - text.address
+                    file.seek(offset)
+                    words = layout.unpack(file.read(layout.size).ljust(layout.size, b"\0"))
+                    file.seek(offset)
+                    file.write(layout.pack(*(word | more for word, more in zip(words, bits, strict=True))))
 
     def functions(self) -> Iterator[Function]:
-        function: Function | None = None
+        # By section and address: the name of the function that starts there, and where it ends if its symbol says.
+        starts: dict[tuple[str, int], tuple[str, int | None]] = {}
+        kernels: set[str] = set()
+        current: _Listed | None = None
         code: list[Instruction] = []
         places: list[str] = []
+        section = ""
         cache, read = self.reader.cache, self.reader.read
-        for piece in stream([*self.command, "--syms", "--disassemble", "--disassemble-zeroes"], _PATIENCE):
+        for piece in self._output("--syms"):
             for line in piece.split("\n"):
                 text, comment, place = line.partition("// ")
-                if comment and function:
+                if comment and current:
                     code.append(cache.get(text) or read(text))
                     places.append(place)
                 elif label := _LABEL.match(line):
-                    symbol = self.symbols.setdefault(label[2], Symbol(int(label[1], 16), 0, True))
-                    if symbol.starts_function or not function:
-                        yield from self._finished(function)
-                        code, places = [], []
-                        function = Function(label[2], code, places, f"{label[2]}.kd" in self.symbols)
-                elif line.startswith("Disassembly of section"):
-                    yield from self._finished(function)
-                    function = None
-                elif found := _SYMBOL.match(line):
-                    self.symbols[found[4]] = Symbol(int(found[1], 16), int(found[3], 16), bool({*found[2]} & {*"Fgw"}))
-        yield from self._finished(function)
+                    start = starts.get((section, int(label[1], 16)))
+                    if start or not current:
+                        yield from _finished(current, kernels)
+                        current = _Listed(*start) if start else _Listed(label[2], None)
+                        code, places = current.code, current.places
+                elif heading := _SECTION.match(line):
+                    yield from _finished(current, kernels)
+                    current, section = None, heading[1]
+                elif (symbol := _SYMBOL.match(line)) and symbol[2] != "l      ":
+                    address, size = int(symbol[1], 16), int(symbol[4], 16)
+                    if symbol[5].endswith(".kd"):
+                        kernels.add(symbol[5].removesuffix(".kd"))
+                    elif {*symbol[2]} & {*"Fgw"}:
+                        starts[symbol[3], address] = symbol[5], address + size if size else None
+        yield from _finished(current, kernels)
 
-    def _finished(self, function: Function | None) -> Iterator[Function]:
-        if function and function.code:
-            # What pads a function to the start of the next is not code.
-            symbol = self.symbols[function.name]
-            end = function.index_of(symbol.address + symbol.size) if symbol.size else None
-            if end:
-                del function.code[end:], function.places[end:]
-            yield function
-
-    def flow(self, function: Function) -> Flow:
-        """Raises CannotAnalyse if control can reach something that cannot be followed."""
-        targets: dict[int, int] = {}
-        problems: dict[int, str] = {}
-        unusual = ("branch", "jump", "set_address", "add_address", "opaque")
-        for index in [index for index, instruction in enumerate(function.code) if instruction.kind in unusual]:
-            instruction = function.code[index]
-            if instruction.kind == "opaque":
-                problems[index] = f"gfxgen cannot follow '{instruction.text}'"
-                continue
-            address = self._target(function, index)
-            target = None if address is None else function.index_of(address)
-            if target is not None:
-                targets[index] = target
-            elif instruction.kind != "set_address":
-                problems[index] = f"'{instruction.text}' leaves the function"
-            elif function.is_kernel or any(i.kind == "end" for i in function.code):
-                # In any other function it is a return or a tail call.
-                problems[index] = f"'{instruction.text}' goes to a computed address"
-        flow = Flow(function.code, targets)
-        if problems:
-            reached = problems.keys() & {0, *flow.reachable(0)}
-            if reached:
-                raise CannotAnalyse(f"{problems[min(reached)]}, at {function.address(min(reached)):#x}")
-        return flow
-
-    def _target(self, function: Function, index: int) -> int | None:
-        instruction = function.code[index]
-        if instruction.kind == "set_address":
-            return _long_branch(function, index)
-        if instruction.kind == "add_address":
-            offset = _literal(instruction)
-            end = function.address(index) + 4 * len(function.places[index].partition(":")[2].split())
-            return None if offset is None else end + offset & _ADDRESS_MASK
-        named = _TARGET.search(function.places[index])
-        name, past = (named[1], int(named[2] or "0", 16)) if named else (instruction.operand(0), 0)
-        return self.symbols[name].address + past if name in self.symbols else None
-
-    def source_lines(self, names: list[str]) -> dict[tuple[str, int], str]:
-        """By function and address. It runs the disassembler again, so it is only for functions with findings."""
-        lines = {}
-        for start in range(0, len(names), 20):
-            symbols = f"--disassemble-symbols={','.join(names[start : start + 20])}"
-            name = source = ""
-            for line in run([*self.command, "--line-numbers", symbols], patience=_PATIENCE).output.split("\n"):
-                if (label := _LABEL.match(line)) and label[2] in names:
-                    name, source = label[2], ""
-                elif re.fullmatch(r"; .*:\d+", line):
-                    source = "" if line.endswith(":0") else line[2:]
-                elif source and (place := re.search(r"// ([0-9A-F]+):", line)):
-                    lines[name, int(place[1], 16)] = source
+    def source_lines(self, wanted: Collection[tuple[int, str]]) -> dict[tuple[int, str], str]:
+        """By address and mnemonic. It runs the disassembler again, so it is only for instructions in findings."""
+        if not wanted or not self.elf.section(".debug_line"):
+            return {}
+        addresses = [address for address, _ in wanted]
+        span = f"--start-address={min(addresses)}", f"--stop-address={max(addresses) + 1}"
+        lines, source = {}, ""
+        for line in (line for piece in self._output("--line-numbers", *span) for line in piece.split("\n")):
+            if re.fullmatch(r"; .*:\d+", line):
+                source = "" if line.endswith(":0") else line[2:].removeprefix("./")
+            elif source and (place := re.match(r"\t(\S+).*// ([0-9A-F]+):", line)):
+                if (key := (int(place[2], 16), place[1])) in wanted:
+                    lines[key] = source
         return lines
 
 
-def _long_branch(function: Function, index: int) -> int | None:
-    """A jump too far for a branch takes its own address, adds the low and then the high half, and goes there."""
-    registers = function.code[index].touches
-    offsets: list[int] = []
-    for at in range(index - 1, max(index - 8, -1), -1):
-        instruction = function.code[at]
-        if instruction.kind == "get_address" and instruction.writes == registers and len(offsets) == 2:
-            high, low = (offset & 0xFFFFFFFF for offset in offsets)
-            return function.address(at + 1) + (high << 32 | low) & _ADDRESS_MASK
-        if instruction.writes & registers:
-            if (literal := _literal(instruction)) is None:
-                return None
-            offsets.append(literal)
-    return None
-
-
-def _literal(instruction: Instruction) -> int | None:
-    """Its last operand. One of 32 bits is signed."""
-    found = re.fullmatch(r"(lit(?:64)?\()?(-?(?:0x[0-9a-f]+|\d+))\)?", instruction.operand(-1))
-    if not found:
-        return None
-    value = int(found[2], 0)
-    return value - (1 << 32) if value >> 31 == 1 and found[1] != "lit64(" else value
+def _finished(listed: _Listed | None, kernels: set[str]) -> Iterator[Function]:
+    if listed:
+        listed.trim()
+        if listed.code:
+            yield Function(listed.name, listed.name in kernels, listed.code, listed.address, listed.target)

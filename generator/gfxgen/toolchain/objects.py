@@ -1,154 +1,226 @@
-"""Finds the AMD code objects in a file, one at a time."""
+"""Finds the AMD device code in files, folders, archives and wheels, one piece at a time."""
 
 import os
 import re
-from collections.abc import Iterator
-from itertools import chain
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from gfxgen.errors import UserError
-from gfxgen.files import copy_slice
+from gfxgen.files import copy_part, read_text
 from gfxgen.spec.model import Assembly
-from gfxgen.toolchain.llvm import installed, tool_for
-from gfxgen.toolchain.processes import Finished, ToolError, run
+from gfxgen.toolchain import archives, bundles
+from gfxgen.toolchain.elf import read_elf, target_of
+
+MOST_UNPACKED_BYTES = 1 << 34
+MOST_TEXT_BYTES = 1 << 28
+DEEPEST_NESTING = 4
 
 _ELF = b"\x7fELF"
-_BUNDLES = (b"__CLANG_OFFLOAD_BUNDLE__", b"CCOB")
-_BUNDLE_ALIGNMENT = 4096
-_MAX_TEXT_BYTES = 1 << 28
-_SECTION = re.compile(r"^ *\[ *\d+\] (\S+) +\S+ +[0-9a-f]{8,} ([0-9a-f]+) ([0-9a-f]+)", re.MULTILINE)
+_BITCODE = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
+_BUNDLES = (bundles.PLAIN, bundles.COMPRESSED)
+_KNOWN_STARTS = (_ELF, *_BUNDLES, archives.ARCHIVE, archives.ZIP)
+_ASSEMBLY_SUFFIXES = (".s", ".asm", ".amdgcn", ".isa")
+_START_BYTES = 4096
 
 
-class CodeObject(NamedTuple):
-    """`progress` is how far through the file this one ends, from 0 to 1."""
+class DeviceCode(NamedTuple):
+    """A code object or assembly text. `path` is a scratch file, to be removed after use, if `unpacked` is set.
 
+    `name` is the user's name for it, `target` has features after a colon, and `done` is how far through its file it is.
+    """
+
+    name: str
     path: Path
-    processor: str
-    progress: float = 1
+    target: str
+    unpacked: bool = False
+    is_text: bool = False
+    folder: Path = Path()
+    done: float = 1
+
+    @property
+    def processor(self) -> str:
+        return self.target.partition(":")[0]
+
+
+class Unreadable(NamedTuple):
+    """A part of a folder or archive. It is an `error` if it is damaged, and not just in a form that audit cannot read."""
+
+    name: str
+    reason: str
+    error: bool
+
+
+class NotMachineCode(UserError):
+    pass
+
+
+class TooLarge(UserError):
+    pass
+
+
+Found = Iterator[DeviceCode | Unreadable]
 
 
 class Unpacker:
-    """Each code object is unpacked over the last, so the scratch folder stays small."""
+    """For one of the user's arguments."""
 
-    def __init__(self, folder: Path, assembly: Assembly, wanted: list[str]) -> None:
-        self.folder = folder
-        self.assembly = assembly
+    def __init__(self, scratch: Path, assembly: Assembly, wanted: Sequence[str]) -> None:
+        self.scratch = scratch
         self.wanted = wanted
         self.passed_over: set[str] = set()
         # The triple before it has been spelled in several ways.
-        self.processor = rf"\b({assembly.processors.rstrip('*')}[\w-]+)"
+        self.target = rf"\b({assembly.processors.rstrip('*')}[\w-]+(?::\w+[+-])*)"
+        self._numbers = count()
+        self._unpacked_bytes = 0
 
-    def code_objects(self, path: Path) -> Iterator[CodeObject]:
-        if not path.is_file():
-            raise UserError("it is not a file" if path.exists() else "it does not exist")
-        with path.open("rb") as file:
-            start = file.read(4096)
-        if start.startswith(_ELF):
-            yield from self._from_elf(path)
-        elif start.startswith(_BUNDLES):
-            yield from self._from_bundles(path, 0, path.stat().st_size)
-        elif b"\0" in start or not start or start.startswith(b"!<arch>"):
-            raise UserError("it has no device code: it is not an object, a library, an offload bundle or assembly text")
+    def find(self, path: Path) -> Found:
+        if path.is_dir():
+            yield from self._in_folder(path)
+        elif path.is_file():
+            yield from self._in_file(str(path), path, depth=0)
         else:
-            yield from self._from_text(path)
+            raise UserError("it is not a file" if path.exists() else "it does not exist")
 
-    def _takes(self, processor: str) -> bool:
+    def _fresh(self) -> Path:
+        return self.scratch / str(next(self._numbers))
+
+    def _takes(self, target: str) -> bool:
+        processor = target.partition(":")[0]
         if self.wanted and processor not in self.wanted:
             self.passed_over.add(processor)
         return processor not in self.passed_over
 
-    def _from_elf(self, path: Path) -> Iterator[CodeObject]:
-        result = run([installed("llvm-readelf")[0], "--file-header", "--section-headers", "--wide", str(path)])
-        sections = {name: (int(at, 16), int(size, 16)) for name, at, size in _SECTION.findall(result.output)}
-        if not result.ok or not sections:
-            raise UserError(f"it is truncated or damaged: {result.complaint()}")
-        if re.search(r"Machine:.*AMDGPU", result.output):
-            flags = rf"Flags:.*?{self.processor}"
-            headers = (run([readelf, "--file-header", str(path)]).output for readelf in installed("llvm-readelf"))
-            named = next(filter(None, (re.search(flags, text) for text in chain([result.output], headers))), None)
-            if not named and len(self.wanted) != 1:
-                raise UserError("the installed LLVM cannot tell its target; install a newer one, or give --arch")
-            if self._takes(processor := named[1] if named else self.wanted[0]):
-                yield CodeObject(path, processor)
-        elif ".hip_fatbin" in sections:
-            at, size = sections[".hip_fatbin"]
-            if at + size > path.stat().st_size:
-                raise UserError("it is truncated: its device code ends past the end of the file")
-            yield from self._from_bundles(path, at, at + size)
-        elif any(name.startswith((_BUNDLES[0].decode(), ".llvm.offloading")) for name in sections):
-            raise UserError("its device code is not yet linked (-fgpu-rdc); audit the program or library made from it")
+    def _spend(self, size: int) -> None:
+        self._unpacked_bytes += size
+        if self._unpacked_bytes > MOST_UNPACKED_BYTES:
+            raise TooLarge(f"it unpacks to more than the limit of {MOST_UNPACKED_BYTES >> 30} GiB")
 
-    def _from_bundles(self, path: Path, start: int, end: int) -> Iterator[CodeObject]:
-        """The linker lays one bundle for each source file end to end, and the bundler reads only one."""
-        with path.open("rb", buffering=0) as file:
-            places = range(start, end, _BUNDLE_ALIGNMENT)
-            starts = [at for at in places if os.pread(file.fileno(), len(_BUNDLES[0]), at).startswith(_BUNDLES)]
-        bundle, unpacked = self.folder / "bundle", self.folder / "unpacked"
-        for first, last in zip(starts, [*starts[1:], end], strict=False):
-            copy_slice(path, first, last - first, bundle)
-            listed = _bundler(bundle, "--list")
-            if not listed.ok or not listed.output.strip():
-                raise UserError(f"an offload bundle in it is truncated or damaged: {listed.complaint()}")
-            entries = sorted(entry for entry in listed.output.split() if re.search(self.processor, entry))
-            for number, entry in enumerate(entries, 1):
-                processor = re.findall(self.processor, entry)[0]
-                if self._takes(processor):
-                    result = _bundler(bundle, "--unbundle", f"--targets={entry}", f"--output={unpacked}")
-                    if not result.ok:
-                        raise UserError(f"its code for {processor} is truncated or damaged: {result.complaint()}")
-                    done = first - start + (last - first) * number / len(entries)
-                    yield CodeObject(unpacked, processor, done / (end - start))
+    def _in_folder(self, folder: Path) -> Found:
+        def unreadable(error: OSError) -> None:
+            raise error
 
-    def _from_text(self, path: Path) -> Iterator[CodeObject]:
-        if path.stat().st_size > _MAX_TEXT_BYTES:
-            raise UserError(f"it is larger than the limit for assembly text, {_MAX_TEXT_BYTES} bytes")
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
-        # The compiler's -S for several targets, or for the host too, is a bundle in text.
-        parts = re.split(r"^\W* __CLANG_OFFLOAD_BUNDLE____START__ (\S+)$", text, flags=re.MULTILINE)
-        bundled = [
-            body for entry, body in zip(parts[1::2], parts[2::2], strict=True) if re.search(self.processor, entry)
-        ]
-        for body in bundled if len(parts) > 1 else [text]:
-            named = re.search(rf'^[ \t]*\.amdgcn_target\s+".*?{self.processor}([^"]*)"', body, re.MULTILINE)
-            if not named and len(self.wanted) != 1:
-                raise UserError("it names no AMD target; if it is AMD GPU assembly, give one processor with --arch")
-            if self._takes(processor := named[1] if named else self.wanted[0]):
-                # The assembler insists on its own spelling of the target, so it gets that from its flags alone.
-                rest, features = (body.replace(named[0], ""), named[2]) if named else (body, "")
-                yield CodeObject(self._assembled(path, rest, processor, features), processor)
+        paths = sorted(Path(parent, name) for parent, _, names in os.walk(folder, onerror=unreadable) for name in names)
+        # A library's links lead to the same file.
+        files = {path.resolve(): path for path in sorted(filter(Path.is_file, paths), key=Path.is_symlink, reverse=True)}
+        for path in sorted(files.values()):
+            self._unpacked_bytes = 0
+            yield from self._in_part(str(path), path, depth=1)
 
-    def _assembled(self, path: Path, text: str, processor: str, features: str) -> Path:
-        output = self.folder / "assembled"
-        attributes = [feature[-1] + feature[:-1] for feature in features.split(":") if feature]
-        # With -g each instruction gets its own line number, unless the text brings lines of its own.
-        lines = [] if re.search(r"^\s*\.loc\s", text, re.MULTILINE) else ["-g", f"--main-file-name={path.name}"]
-        command = [tool_for("llvm-mc", self.assembly.triple, processor), f"--triple={self.assembly.triple}", *lines]
-        complaints = []
-        # Text without a kernel descriptor does not say its wave size.
-        for wave in ([], [f"+{self.assembly.wave_feature}64"]):
-            flags = [
-                f"--mcpu={processor}",
-                f"--mattr={','.join(attributes + wave)}",
-                "--filetype=obj",
-                "-o",
-                str(output),
-            ]
-            result = run([*command, *flags], text=text)
-            if result.ok:
-                return output
-            complaints.append(result.complaint().replace("<stdin>", path.name))
-        raise UserError(f"it is not assembly for {processor}: {complaints[0]}")
-
-
-def _bundler(bundle: Path, *flags: str) -> Finished:
-    """A new bundler refuses the host entry that old compilers wrote, and an old one cannot decompress."""
-    for path in installed("clang-offload-bundler"):
+    def _in_part(self, name: str, path: Path, depth: int) -> Found:
+        """One part that is damaged does not hide the others."""
         try:
-            result = run([path, "--type=o", f"--input={bundle}", *flags])
-        except ToolError as error:
-            # It trusts the sizes in a bundle, and crashes on one that was cut short.
-            return Finished(False, "", str(error))
-        if result.ok:
-            break
-    return result
+            yield from self._in_file(name, path, depth)
+        except TooLarge:
+            raise
+        except (UserError, OSError) as error:
+            yield Unreadable(name, str(error), not isinstance(error, NotMachineCode))
+
+    def _in_file(self, name: str, path: Path, depth: int) -> Found:
+        """Below depth 0 the user did not name it, so what is no device code is passed over in silence."""
+        with path.open("rb") as file:
+            start = file.read(_START_BYTES)
+        if start.startswith(_ELF):
+            yield from self._in_elf(name, path)
+        elif start.startswith(_BUNDLES):
+            yield from self._in_bundles(name, path, 0, path.stat().st_size)
+        elif start.startswith(archives.ARCHIVE):
+            yield from self._in_members(name, archives.archive_members(path), depth)
+        elif start.startswith(archives.ZIP):
+            with archives.zip_members(path) as members:
+                yield from self._in_members(name, members, depth)
+        elif depth:
+            if _is_assembly(name) and b"\0" not in start:
+                yield from self._in_text(name, path, named=False)
+        elif start.startswith(_BITCODE):
+            raise NotMachineCode("it is LLVM bitcode, which has no machine code yet; audit what is compiled from it")
+        elif start.startswith(archives.THIN_ARCHIVE):
+            raise NotMachineCode("it is a thin archive, which only names its objects; audit those")
+        elif b"\0" in start or not start:
+            raise UserError("it has no device code: it is not an object, a library, an offload bundle or assembly text")
+        else:
+            yield from self._in_text(name, path, named=True)
+
+    def _in_members(self, name: str, members: list[archives.Member], depth: int) -> Found:
+        if depth > DEEPEST_NESTING:
+            raise UserError(f"it has archives inside each other past the limit of {DEEPEST_NESTING}")
+        self._spend(sum(member.size for member in members))
+        for member in members:
+            with member.open() as file:
+                start = file.read(min(member.size, _START_BYTES))
+            if start.startswith(_KNOWN_STARTS) or _is_assembly(member.name):
+                copy = self._fresh()
+                with member.open() as file:
+                    copy_part(file, member.size, copy)
+                kept = False
+                for found in self._in_part(f"{name}({member.name})", copy, depth + 1):
+                    if isinstance(found, DeviceCode) and found.path == copy:
+                        found, kept = found._replace(unpacked=True), True
+                    yield found
+                if not kept:
+                    copy.unlink()
+
+    def _in_elf(self, name: str, path: Path) -> Found:
+        elf = read_elf(path)
+        if elf.is_amdgpu:
+            target = target_of(path, elf)
+            if not target and len(self.wanted) != 1:
+                raise UserError("the installed LLVM cannot tell its target; install a newer one, or give --arch")
+            if self._takes(target := target or self.wanted[0]):
+                yield DeviceCode(name, path, target)
+        elif fat := elf.section(".hip_fatbin"):
+            if fat.offset + fat.size > path.stat().st_size:
+                raise UserError("it is truncated: its device code ends past the end of the file")
+            yield from self._in_bundles(name, path, fat.offset, fat.offset + fat.size)
+        elif any(section.name.startswith((bundles.PLAIN.decode(), ".llvm.offloading")) for section in elf.sections):
+            raise NotMachineCode(
+                "its device code is bitcode that is not yet linked (-fgpu-rdc); audit the program or library made from it"
+            )
+
+    def _in_bundles(self, name: str, path: Path, start: int, end: int) -> Found:
+        bundle = self._fresh()
+        for extent in bundles.extents(path, start, end):
+            self._spend(extent.unpacked_size)
+            with path.open("rb") as file:
+                file.seek(extent.start)
+                copy_part(file, extent.size, bundle)
+            for entry in bundles.entries(bundle):
+                target = re.search(self.target, entry)
+                if target and self._takes(target[1]):
+                    bundles.unbundle(bundle, entry, output := self._fresh())
+                    with output.open("rb") as file:
+                        if file.read(4).startswith(_BITCODE):
+                            raise NotMachineCode("its device code is LLVM bitcode; audit what is linked from it")
+                    done = (extent.start + extent.size - start) / (end - start)
+                    yield DeviceCode(name, output, target[1], unpacked=True, done=done)
+        bundle.unlink(missing_ok=True)
+
+    def _in_text(self, name: str, path: Path, *, named: bool) -> Found:
+        if path.stat().st_size > MOST_TEXT_BYTES:
+            raise UserError(f"it is larger than the limit for assembly text, {MOST_TEXT_BYTES} bytes")
+        text = read_text(path)
+        if re.search(r"^target (triple|datalayout) =", text, re.MULTILINE):
+            raise NotMachineCode("it is LLVM IR, which has no machine code yet; audit what is compiled from it")
+        # The compiler's -S for several targets, or for the host too, is a bundle in text.
+        parts = list(re.finditer(r"^\W* __CLANG_OFFLOAD_BUNDLE____START__ (\S+)$", text, flags=re.MULTILINE))
+        ends = [*(part.start() for part in parts[1:]), len(text)]
+        bodies = [
+            "\n" * text.count("\n", 0, part.end()) + text[part.end() : end]
+            for part, end in zip(parts, ends, strict=False)
+            if re.search(self.target, part[1])
+        ]
+        for body in bodies if parts else [text]:
+            stated = re.search(rf'^[ \t]*\.amdgcn_target\s+".*?{self.target}[^"]*"', body, re.MULTILINE | re.IGNORECASE)
+            if not stated and len(self.wanted) != 1:
+                if named:
+                    raise UserError("it names no AMD target; if it is AMD GPU assembly, give one processor with --arch")
+            elif self._takes(target := stated[1].lower() if stated else self.wanted[0]):
+                # The assembler insists on its own spelling of the target, so it gets that from its flags alone.
+                output = self._fresh()
+                output.write_text(body.replace(stated[0], "") if stated else body, encoding="utf-8")
+                yield DeviceCode(name, output, target, unpacked=True, is_text=True, folder=path.parent)
+
+
+def _is_assembly(name: str) -> bool:
+    return PurePath(name.rstrip(")")).suffix.lower() in _ASSEMBLY_SUFFIXES

@@ -23,6 +23,10 @@ class ToolError(UserError):
     """A program crashed or hung, so nothing was learnt about its input."""
 
 
+class TimedOut(ToolError):
+    pass
+
+
 class Finished(NamedTuple):
     ok: bool
     output: str
@@ -97,7 +101,9 @@ def _started(
         timer.cancel()
         _running.discard(process.pid)
     if expired.is_set():
-        raise ToolError(f"{command[0]} did not finish in the time limit of {limit:g} s; {TIME_LIMIT_VARIABLE} sets it")
+        raise TimedOut(
+            f"{command[0]} timed out: it did not finish in the time limit of {limit:.3g} s; {TIME_LIMIT_VARIABLE} sets it"
+        )
 
 
 def _finished(command: Sequence[str], status: int, output: str, errors: IO[str]) -> Finished:

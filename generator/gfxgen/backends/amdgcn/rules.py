@@ -159,7 +159,30 @@ def _sync(family: Family) -> Problems:
                 yield Problem(("sync", key, index), "this line cannot have that slot, or a '%'")
 
 
+def _pipeline(family: Family) -> Problems:
+    pipeline = family.pipeline
+    uses: dict[Path, str | None] = {("half_the_passes",): pipeline.half_the_passes}
+    for name, group in pipeline.groups.items():
+        for index, other in enumerate(group.but):
+            uses["groups", name, "but", index] = other
+            if other in pipeline.groups and pipeline.groups[other].but:
+                yield Problem(("pipeline", "groups", name, "but", index), f"{other!r} has a 'but' of its own")
+    for name, hazard in pipeline.hazards.items():
+        for key, groups in (("first", hazard.first), ("second", hazard.second), ("until", hazard.until)):
+            uses |= {("hazards", name, key, index): group for index, group in enumerate(groups)}
+        for key in ("counting", "across", "once_read_by", "once_set_by"):
+            uses["hazards", name, key] = getattr(hazard, key)
+        if (hazard.first_uses is None) != (hazard.second_uses is None):
+            yield Problem(("pipeline", "hazards", name), "give both 'first_uses' and 'second_uses', or neither")
+        if not (hazard.states or hazard.by_passes or hazard.fix):
+            yield Problem(("pipeline", "hazards", name), "a hazard needs 'states', 'by_passes' or a 'fix'")
+    for path, used in uses.items():
+        if used is not None and used not in pipeline.groups:
+            yield Problem(("pipeline", *path), f"unknown group {used!r}{suggestion(used, pipeline.groups)}")
+
+
 RULES = (
+    Rule(_pipeline, ["pipeline"]),
     Rule(_access, ["access", "syntax"]),
     Rule(_counters, ["waits"]),
     Rule(_hazard_counters, ["hazards", "waits"]),

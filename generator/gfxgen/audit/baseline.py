@@ -1,0 +1,65 @@
+"""Findings that a project has accepted. They are known by their cause, so a rebuild does not bring them back."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from gfxgen.audit.findings import Finding, Outcome
+from gfxgen.errors import UserError
+from gfxgen.files import read_text
+from gfxgen.isa.patterns import stem_of
+
+_FORMAT = 1
+
+
+class Cause(NamedTuple):
+    """It has no address, register or file name."""
+
+    target: str
+    kernel: str
+    rule: str
+    first: str
+    second: str
+
+
+def cause_of(finding: Finding) -> Cause:
+    first, second = stem_of(finding.first.mnemonic), stem_of(finding.second.mnemonic)
+    return Cause(finding.target, finding.kernel, finding.rule, first, second)
+
+
+def _not_analysed(target: str, kernel: str) -> Cause:
+    return Cause(target, kernel, "not-analysed", "", "")
+
+
+def _places(findings: Iterable[Finding]) -> Counter[Cause]:
+    """The most in any one copy of a kernel, since a library may be linked with more copies or fewer."""
+    most: Counter[Cause] = Counter()
+    for finding in findings:
+        most[cause_of(finding)] = max(most[cause_of(finding)], len(finding.pairs()))
+    return most
+
+
+def baseline_text(outcome: Outcome) -> str:
+    causes = _places(outcome.findings) | Counter({_not_analysed(f.target, f.kernel): 1 for f in outcome.unanalysed})
+    accepted = [cause._asdict() | {"places": count} for cause, count in sorted(causes.items())]
+    return json.dumps({"format": _FORMAT, "accepted": accepted}, indent=2) + "\n"
+
+
+def read_baseline(path: Path) -> dict[Cause, int]:
+    try:
+        written = json.loads(read_text(path))
+        if written["format"] != _FORMAT:
+            raise UserError(f"{path} is a baseline of format {written['format']}; upgrade gfxgen")
+        return {Cause(*(entry[key] for key in Cause._fields)): int(entry["places"]) for entry in written["accepted"]}
+    except (ValueError, TypeError, KeyError, RecursionError, OverflowError) as error:
+        raise UserError(f"{path} is not a baseline that --write-baseline wrote: {error!r}") from None
+
+
+def drop_accepted(outcome: Outcome, accepted: dict[Cause, int]) -> None:
+    """A cause that now has more places than were accepted is reported again."""
+    before = len(outcome.findings) + len(outcome.unanalysed)
+    outcome.findings = [f for f in outcome.findings if len(f.pairs()) > accepted.get(cause_of(f), 0)]
+    outcome.unanalysed = [f for f in outcome.unanalysed if _not_analysed(f.target, f.kernel) not in accepted]
+    outcome.in_baseline += before - len(outcome.findings) - len(outcome.unanalysed)

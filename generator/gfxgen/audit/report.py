@@ -1,0 +1,61 @@
+"""An audit's outcome as text and as JSON."""
+
+from collections.abc import Iterator
+
+from gfxgen.audit.findings import Finding, Outcome, Pair
+from gfxgen.errors import counted
+
+_REPEATS_SHOWN = 4
+
+
+def notes(outcome: Outcome) -> list[str]:
+    return [
+        f"{counted(count, 'code object')} came from a clang older than a part of '{rule}', which was not applied; "
+        f"--rule {rule} applies it"
+        for rule, count in sorted(outcome.too_new.items())
+    ]
+
+
+def _pair(pair: Pair) -> dict[str, object]:
+    return {"first": pair.first._asdict(), "second": pair.second._asdict()}
+
+
+def as_json(outcome: Outcome) -> dict[str, object]:
+    findings = [
+        finding._asdict() | _pair(finding.pairs()[0]) | {"repeats": list(map(_pair, finding.repeats))}
+        for finding in outcome.findings
+    ]
+    return {
+        "code_objects": outcome.code_objects,
+        "functions": outcome.functions,
+        "kernels": outcome.kernels,
+        "findings": findings,
+        "unanalysed": [function._asdict() for function in outcome.unanalysed],
+        "in_baseline": outcome.in_baseline,
+        "notes": notes(outcome),
+        "errors": outcome.errors,
+    }
+
+
+def _told(finding: Finding) -> str:
+    lines = [f"{finding.file}: {finding.target}: {finding.kernel}: {finding.level}: {finding.message} [{finding.rule}]"]
+    for address, instruction, source in (finding.first, finding.second):
+        lines.append(f"    {address:#08x}  {instruction}" + (f"  ({source})" if source else ""))
+    lines.append(f"    fix: {finding.fix}")
+    if finding.repeats:
+        shown = [pair.second.source or f"{pair.second.address:#x}" for pair in finding.repeats[:_REPEATS_SHOWN]]
+        more = ", ..." if len(finding.repeats) > _REPEATS_SHOWN else ""
+        lines.append(f"    the same at {counted(len(finding.repeats), 'more place')}: {', '.join(shown)}{more}")
+    return "\n".join([*lines, ""])
+
+
+def as_text(outcome: Outcome) -> Iterator[str]:
+    yield from map(_told, outcome.findings)
+    for function in outcome.unanalysed:
+        yield ": ".join(filter(None, [function.file, function.target, function.kernel, "not analysed", function.reason]))
+    yield from (f"note: {note}" for note in notes(outcome))
+    found = f"{counted(outcome.count('error'), 'error')} and {counted(outcome.count('warning'), 'warning')}"
+    scope = f"{counted(outcome.functions, 'function')} ({counted(outcome.kernels, 'kernel')})"
+    accepted = f"; {outcome.in_baseline} in the baseline" if outcome.in_baseline else ""
+    objects = counted(outcome.code_objects, "code object")
+    yield f"{found} in {scope} of {objects}; {len(outcome.unanalysed)} not analysed{accepted}"

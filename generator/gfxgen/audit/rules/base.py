@@ -1,0 +1,67 @@
+"""What a rule is given, and what it gives back."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from gfxgen.backends.amdgcn.waits import largest, wait_text
+from gfxgen.isa.counting import Counters, Walk
+from gfxgen.isa.flow import Flow
+from gfxgen.isa.functions import Function
+from gfxgen.isa.hazards import HazardFinder
+from gfxgen.isa.instructions import Reader
+from gfxgen.isa.values import Values
+from gfxgen.spec.model import Family
+
+# An error is wrong by the hardware's rules alone. Whether a warning is wrong depends on what the author meant.
+Level = Literal["error", "warning"]
+
+_STEPS_FOR_A_WARNING = 2000
+
+
+class Fault(NamedTuple):
+    """`first` and `second` are indices of the two instructions."""
+
+    rule: str
+    level: Level
+    first: int
+    second: int
+    message: str
+    fix: str
+
+
+class Target(NamedTuple):
+    """`features` are those of the target ID, such as xnack+. `other_words` has other families' descriptor words.
+
+    `for_any_mode` says that the code should hold in whatever mode its target ID leaves open, as a compiler's does.
+    """
+
+    family: Family
+    features: tuple[str, ...]
+    for_any_mode: bool
+    reader: Reader
+    hazards: HazardFinder
+    other_words: Mapping[int, str]
+
+    def counters(self) -> Counters:
+        waits = self.family.waits
+        return Counters({name: largest(counter) for name, counter in waits.counters.items()}, waits.writes_in_order)
+
+    def wait_for(self, counter: str, count: int = 0) -> str:
+        known = self.family.waits.counters.get(counter)
+        if known is None:
+            return f"a wait on {counter}"
+        return f"'{wait_text(self.family, [counter], min(count, max(0, largest(known) - 1)))[0]}'"
+
+
+class Subject:
+    def __init__(self, target: Target, function: Function, flow: Flow) -> None:
+        self.target = target
+        self.function = function
+        self.flow = flow
+        self.code = flow.code
+        self.walk = Walk(flow, target.counters(), _STEPS_FOR_A_WARNING)
+
+    @cached_property
+    def values(self) -> Values:
+        return Values(self.flow, self.function.address, is_kernel=self.function.is_kernel)

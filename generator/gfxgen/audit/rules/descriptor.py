@@ -1,0 +1,33 @@
+"""A buffer descriptor's last word is a constant that belongs to another family."""
+
+from collections.abc import Iterator
+
+from gfxgen.audit.rules.base import Fault, Subject
+from gfxgen.audit.rules.places import known_access
+from gfxgen.isa.accesses import space_of
+from gfxgen.isa.registers import Registers
+
+NAME = "foreign-descriptor"
+
+
+def find(subject: Subject) -> Iterator[Fault]:
+    descriptor, code = subject.target.family.descriptor, subject.code
+    if descriptor is None:
+        return
+    seen: set[tuple[int, int]] = set()
+    for index in subject.flow.of_kind("load", "store", "atomic"):
+        if space_of(code[index]) != "buffer" or "format" in code[index].text:
+            continue
+        access = known_access(code[index])
+        if not access or not access.base.registers:
+            continue
+        last = access.base.registers.numbers()[-1]
+        for writer in subject.values.writers(index, last):
+            if writer < 0 or (writer, last) in seen or code[writer].kind != "scalar":
+                continue
+            seen.add((writer, last))
+            word = subject.values.result(writer, Registers(last))
+            if word in subject.target.other_words:
+                family = subject.target.other_words[word]
+                message = f"the descriptor's word 3 is {word:#010x}, which is {family}'s; loads may return zeros"
+                yield Fault(NAME, "warning", writer, index, message, f"use {descriptor.word3:#010x}")

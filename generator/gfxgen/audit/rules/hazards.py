@@ -1,0 +1,59 @@
+"""Two instructions come too close together. The pairs are in the family's spec."""
+
+from collections.abc import Iterator
+
+from gfxgen.audit.rules.base import Fault, Subject
+from gfxgen.backends.amdgcn.waits import padding
+from gfxgen.errors import counted
+from gfxgen.isa.hazards import TooSoon
+from gfxgen.isa.registers import name_of_first
+from gfxgen.spec.model import Family, Group, Hazard, Pipeline
+
+_MEMORY = Group(kinds=("load", "store", "atomic"))
+
+
+def pipeline_of(family: Family) -> Pipeline:
+    """The spec's table, with a row for each figure in its `hazards` section."""
+    known = family.hazards
+    groups = {"any memory": _MEMORY, "any vector": Group(kinds=("vector",)), "any lds": Group(kinds=("lds",))}
+    rows = {
+        "store data": Hazard(
+            "store-data", "is overwritten while a wide store may still be reading it", ("any memory",), ("any vector",),
+            "data", "result", states=known.store_data,
+        ),
+        "scalar base": Hazard(
+            "scalar-base", "is read by a memory instruction too soon after a vector instruction wrote it",
+            ("any vector",), ("any memory",), "result", "sources", "scalar", states=known.scalar_base,
+        ),
+    }  # fmt: skip
+    for pattern, states in known.matrix.items():
+        groups[pattern] = Group(match=(pattern,))
+        says = "is read by a memory instruction before the matrix result is there"
+        rows[pattern] = Hazard(
+            "matrix-result", says, (pattern,), ("any memory", "any lds"), "result", "sources", states=states
+        )
+    pipeline = family.pipeline
+    stated = {name: row for name, row in rows.items() if row.states}
+    return pipeline._replace(groups=pipeline.groups | groups, hazards=stated | pipeline.hazards)
+
+
+def find(subject: Subject) -> Iterator[Fault]:
+    worst: dict[tuple[str, int], TooSoon] = {}
+    for pair in subject.target.hazards.find(subject.flow):
+        key = pair.hazard.rule, pair.second
+        if key not in worst or pair.missing > worst[key].missing:
+            worst[key] = pair
+    for pair in worst.values():
+        says = pair.hazard.says
+        message = f"{name_of_first(pair.registers)} {says}" if pair.registers else says
+        yield Fault(pair.hazard.rule, "error", pair.first, pair.second, message, _fix(subject.target.family, pair))
+
+
+def _fix(family: Family, pair: TooSoon) -> str:
+    hazard = pair.hazard
+    if not hazard.fix:
+        nops = "; ".join(padding(family, pair.missing))
+        return f"put '{nops}' between the two: {counted(pair.missing, 'more wait state')}"
+    if hazard.counting and not hazard.wait and pair.missing > 1:
+        return f"put '{hazard.fix}' between the two, {pair.missing} times"
+    return f"put '{hazard.fix}' before the second instruction"

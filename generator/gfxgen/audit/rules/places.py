@@ -1,0 +1,71 @@
+"""Whether two accesses may touch the same memory, as far as their addresses can be worked out."""
+
+from typing import NamedTuple
+
+from gfxgen.isa.accesses import Access, access_of, space_of
+from gfxgen.isa.instructions import Instruction
+from gfxgen.isa.operands import Operand, Unknown
+from gfxgen.isa.registers import M0, Registers
+from gfxgen.isa.values import Values
+
+_LARGEST_WAVE = 64
+# No LDS is larger, so an address beyond this comes from a guess.
+_BEYOND_LDS = 1 << 20
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+def known_access(instruction: Instruction) -> Access | None:
+    try:
+        return access_of(instruction)
+    except Unknown:
+        return None
+
+
+def touches_lds(instruction: Instruction) -> bool:
+    return instruction.copies or (instruction.kind == "lds" and space_of(instruction) == "lds")
+
+
+def only_reads(instruction: Instruction) -> bool:
+    access = known_access(instruction)
+    return access is not None and access.operation == "load"
+
+
+def is_global(instruction: Instruction) -> bool:
+    return space_of(instruction) in ("global", "flat", "buffer")
+
+
+class Places:
+    def __init__(self, values: Values) -> None:
+        self.values = values
+        self._spans: dict[int, list[Span]] = {}
+
+    def may_share_lds(self, first: int, second: int) -> bool:
+        return any(a.start < b.end and b.start < a.end for a in self._lds(first) for b in self._lds(second))
+
+    def _lds(self, index: int) -> list[Span]:
+        if index not in self._spans:
+            access = known_access(self.values.flow.code[index])
+            self._spans[index] = self._spans_of(index, access) if access else [Span(0, _BEYOND_LDS)]
+        return self._spans[index]
+
+    def _spans_of(self, index: int, access: Access) -> list[Span]:
+        operand, size = access.by_lane, access.size
+        if access.lds_address:
+            operand = access.lds_address
+        elif access.operation == "copy":
+            operand, size = Operand(Registers(M0)), _LARGEST_WAVE * access.lane_stride()
+        bases = self.values.of(index, operand).values
+        low, high = (min(bases), max(bases)) if max(bases) < _BEYOND_LDS else (0, _BEYOND_LDS)
+        return [Span(low + offset, high + offset + size) for offset in access.offsets]
+
+    def same_pointer(self, first: int, second: int) -> bool:
+        """Global memory is too large to guess at: this holds only for addresses made from the same argument."""
+        return bool(self._origins(first) & self._origins(second))
+
+    def _origins(self, index: int) -> set[tuple[int, int]]:
+        access = known_access(self.values.flow.code[index])
+        return self.values.origins(index, access.base.registers or access.by_lane.registers) if access else set()
