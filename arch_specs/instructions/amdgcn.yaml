@@ -298,9 +298,27 @@ inert: [v_nop, s_sleep, s_setprio*, s_setreg*, s_sendmsg, s_set_inst_prefetch_di
 arrivals: [s_barrier, s_barrier_signal*]
 traps: [s_trap]
 pauses: [s_sleep]
-clocks: [s_memrealtime, s_sendmsg_rtn_b64]
-# Scalar operands that hold the start of a part of the flat address space.
-apertures: {src_shared_base: lds, src_private_base: private}
+clocks: ["s_memrealtime *", "s_sendmsg_rtn_b64 *GET_REALTIME*"]
+# What the hardware or the loader supplies: a regular expression, and the text that the evaluator runs in its place.
+# {lds} and {private} start those parts of the flat address space. A probe's only constants are {zeros}, and {table}
+# holds their address. With _low or _high it is 32 bits of one of these, and with _top the upper 16.
+stand_ins:
+  'src_shared_base': "{lds}"
+  'src_private_base': "{private}"
+  'src_flat_scratch_base_lo': "{private_low}"
+  'src_flat_scratch_base_hi': "{private_high}"
+  's_getreg_b32 (\w+), hwreg\(HW_REG_SH_MEM_BASES, 16, 16\)': 's_mov_b32 \1, {lds_top}'
+  's_getreg_b32 (\w+), hwreg\(HW_REG_SH_MEM_BASES, 0, 16\)': 's_mov_b32 \1, {private_top}'
+  # gfx8 reads them from the queue, or from the kernel's hidden arguments.
+  's_load_dword (\w+), s\S+, 0x(40|c4)$': 's_mov_b32 \1, {lds_high}'
+  's_load_dword (\w+), s\S+, 0x(44|c0)$': 's_mov_b32 \1, {private_high}'
+  '^s_\w+ flat_scratch\w*,.*': v_nop
+  '\S+@rel32@lo\S*': "{zeros_low}"
+  '\S+@rel32@hi\S*': "{zeros_high}"
+  '\S+@rel64\S*': "{zeros}"
+  '\S+@gotpcrel32@lo\S*': "{table_low}"
+  '\S+@gotpcrel32@hi\S*': "{table_high}"
+  '(?i)\S+@gotpcrel(\+4)?$': "{table}"
 
 memory:
   spaces: {global_*: global, flat_*: flat, buffer_*: buffer, tbuffer_*: buffer, ds_*: lds, scratch_*: private,

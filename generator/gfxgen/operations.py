@@ -21,6 +21,10 @@ NEAR_SCOPES: tuple[Scope, ...] = ("wave", "group")
 
 LONGEST_BATCH = 16
 
+HEADERS = (
+    "cache_policy", "non_caching", "atomic", "fence", "waitcnt", "sync", "wave", "device_info", "dynamic_buffer",
+)  # fmt: skip
+
 _ELEMENT_SIZES: dict[Element, int] = {"i64": 8, "u64": 8, "f64": 8, "f16": 2, "bf16": 2}
 _FETCHES: dict[str, tuple[Element, ...]] = {
     **dict.fromkeys(("fetch_add", "fetch_min", "fetch_max"), (*INTEGERS, *FLOATS)),
@@ -92,3 +96,58 @@ def reductions(scope: Scope = "device", space: Space = "global") -> Iterator[Ope
 def fences() -> Iterator[Operation]:
     for scope, order in product(SCOPES, ORDERS[1:]):
         yield Operation("fence", scope=scope, order=order)
+
+
+def _named(*kinds: str) -> Iterator[Operation]:
+    return map(Operation, kinds)
+
+
+def _by_policy(*kinds: str) -> Iterator[Operation]:
+    for kind, scope, hint in product(kinds, SCOPES, HINTS):
+        yield Operation(kind, 4, scope=scope, hint=hint)
+
+
+def _unordered() -> Iterator[Operation]:
+    for kind in ("load", "store", "store_no_wait", "load_batch", "store_batch", "load_gather", "store_scatter"):
+        yield from accesses(kind)
+    for kind in ("non_caching_load", "non_caching_store", "__non_caching_load", "__non_caching_store"):
+        yield Operation(kind, 8, scope="system", hint="non_temporal")
+    yield Operation("__non_caching_store_vec4", 16, scope="system", hint="non_temporal")
+
+
+def _atomics() -> Iterator[Operation]:
+    yield from ordered_accesses("load_acquire")
+    yield from ordered_accesses("store_release")
+    for scope, order, space in product(SCOPES, ORDERS, get_args(Space)):
+        yield from fetches(scope, order, space)
+
+
+def _fences() -> Iterator[Operation]:
+    yield from fences()
+    for scope in SCOPES:
+        yield Operation("acquire_fence", scope=scope, order="acquire")
+        yield Operation("release_fence", scope=scope, order="release")
+
+
+def _buffers() -> Iterator[Operation]:
+    for size, kind, scope, hint in product(SIZES, ("Get", "Set"), SCOPES, HINTS):
+        yield Operation(kind, size, scope=scope, hint=hint)
+    yield from (*reductions("device"), *reductions("system"), *reductions("group", "lds"))
+    yield from _by_policy("CopyToLds", "DirectCopyToLds")
+    yield from _named("make_dynamic_buffer", "make_long_dynamic_buffer", "Update", "operator[]", "operator()")
+    yield from _named("GetAddressSpace", "IsStaticBuffer", "IsDynamicBuffer", "half", "bfloat16")
+
+
+def every_operation() -> dict[str, list[Operation]]:
+    """By the header that offers it."""
+    return {
+        "cache_policy": [*_by_policy("load_bits", "store_bits"), *_named("operator|")],
+        "non_caching": [*_unordered()],
+        "atomic": [*_atomics()],
+        "fence": [*_fences()],
+        "waitcnt": [*_named(*WAITS, "waitcnt_immediate")],
+        "sync": [*_named("lds_barrier", "group_barrier", "wave_uniform", "backoff", "wall_clock")],
+        "wave": [*_named("wave_size")],
+        "device_info": [*_named("find_device", "cache_type")],
+        "dynamic_buffer": [*_buffers()],
+    }

@@ -1,7 +1,7 @@
 """The options of `generate`: from flags, from a config file, or their defaults."""
 
-from os.path import expanduser
 from collections.abc import Mapping
+from os.path import expanduser
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 

@@ -1,13 +1,9 @@
 """Audits the user's files, several pieces of device code at a time."""
 
-import signal
-import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import Future
 from itertools import chain, islice
-from multiprocessing import active_children
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -17,6 +13,7 @@ from gfxgen.audit.rules import rule_names
 from gfxgen.errors import UserError, quoted, suggestion
 from gfxgen.files import scratch_folder
 from gfxgen.spec.catalog import Catalog
+from gfxgen.toolchain.jobs import job_pool
 from gfxgen.toolchain.objects import DeviceCode, Unpacker
 
 _auditors: list[Auditor] = []
@@ -93,9 +90,6 @@ def _device_code(
 
 
 def _start_job(request: Request) -> None:
-    # The main process stops the jobs. Leaving by an exception stops a job's disassembler too.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     _auditors.append(Auditor(request))
 
 
@@ -105,19 +99,10 @@ def _audit_in_job(code: DeviceCode) -> Outcome:
 
 def _in_parallel(pieces: Iterator[DeviceCode], request: Request, jobs: int) -> Iterator[Outcome]:
     """In order, and with only a few unpacked ahead, so that the scratch folder stays small."""
-    with ProcessPoolExecutor(jobs, initializer=_start_job, initargs=(request,)) as pool:
+    with job_pool(jobs, _start_job, request) as pool:
         running: deque[Future[Outcome]] = deque()
-        try:
-            for piece in pieces:
-                running.append(pool.submit(_audit_in_job, piece))
-                if len(running) > 8 * jobs:
-                    yield running.popleft().result()
-            yield from (future.result() for future in running)
-        except BrokenProcessPool:
-            raise UserError("a job was killed, perhaps for want of memory; try fewer --jobs") from None
-        except BaseException:
-            jobs_left = active_children()
-            pool.shutdown(wait=False, cancel_futures=True)
-            for job in jobs_left:
-                job.terminate()
-            raise
+        for piece in pieces:
+            running.append(pool.submit(_audit_in_job, piece))
+            if len(running) > 8 * jobs:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)

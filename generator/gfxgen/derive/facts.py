@@ -10,7 +10,7 @@ from gfxgen.errors import UserError, quoted, suggestion
 from gfxgen.files import scratch_folder, write_files
 from gfxgen.isa.registers import registers_in
 from gfxgen.probes import probe_files
-from gfxgen.probes.listing import Listing, compile_listing
+from gfxgen.probes.listing import Compiled, compile_probes
 from gfxgen.probes.reference import Accesses, Padding, read_accesses, read_counting, read_padding, reference_flags
 from gfxgen.spec.model import (
     DIRECTIONS,
@@ -58,7 +58,8 @@ class _Deriver:
         self.processor = processor
         self.folder = folder
         self.flags = reference_flags(compiler.assembly)
-        self.listing, self.wave_size = compile_listing(compiler, folder, "reference.hip", processor, self.flags)
+        compiled = compile_probes(compiler, folder, "reference.hip", processor, self.flags)
+        self.listing, self.wave_size = compiled.own, compiled.wave_size
         self.reference = read_accesses(self.listing, compiler)
 
     def facts(self) -> Facts:
@@ -76,18 +77,18 @@ class _Deriver:
             immediate=counting.combined,
         )
         wide = self._in_mode(self.compiler.assembly.wave_flag)
-        sizes = list(dict.fromkeys([self.wave_size, *([wide[1]] if wide else [])]))
+        sizes = list(dict.fromkeys([self.wave_size, *([wide.wave_size] if wide else [])]))
         policy = self._policy()
         added = [self._access("own_atomic_add", SCOPES.index(scope)).split()[0] for scope in ("device", "system")]
         hazards = _hazards(source, read_padding(self.listing, self.compiler, self.processor))
         return Facts(sizes, policy, _enumerators(policy), self._pointer_access(), waits, added[0] == added[1], hazards)
 
-    def _in_mode(self, flag: str | None) -> tuple[Listing, int] | None:
+    def _in_mode(self, flag: str | None) -> Compiled | None:
         if flag is None:
             return None
         try:
             flags = [*self.flags, "-DMODE", flag]
-            return compile_listing(self.compiler, self.folder, "reference.hip", self.processor, flags)
+            return compile_probes(self.compiler, self.folder, "reference.hip", self.processor, flags)
         except CompileError:
             return None
 
@@ -96,7 +97,7 @@ class _Deriver:
         return segment.code[segment.find()[-1]].text
 
     def _policy(self) -> Policy:
-        operands, _ = compile_listing(self.compiler, self.folder, "operands.hip", self.processor)
+        operands = compile_probes(self.compiler, self.folder, "operands.hip", self.processor).own
         spellings = read_spellings(operands, self.compiler.reader)
         reference = self.reference
         load, store = (_modifications(reference, direction) for direction in DIRECTIONS)
@@ -104,7 +105,7 @@ class _Deriver:
         modes = {}
         for name, mode in self.compiler.assembly.modes.items():
             compiled = self._in_mode(mode.flag)
-            if compiled and (group := _group(read_accesses(compiled[0], self.compiler))) != _group(reference):
+            if compiled and (group := _group(read_accesses(compiled.own, self.compiler))) != _group(reference):
                 modes[name] = group
         policy = Policy(self.compiler.version, load, store, atomic, derive_fields(spellings), group_in_mode=modes)
         return policy._replace(respell=derive_respellings(spellings, policy))

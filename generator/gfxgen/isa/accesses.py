@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from gfxgen.isa.instructions import Instruction
 from gfxgen.isa.operands import Operand, Unknown, operand_of, options_of
 from gfxgen.isa.patterns import best_match, matches
+from gfxgen.isa.registers import vector_count
 from gfxgen.spec.instructions import MemorySpace, instructions
 
 _NOTHING = Operand(None)
@@ -77,7 +78,9 @@ def access_of(instruction: Instruction) -> Access:
     options, names = options_of(instruction.text), memory.modifiers
     if space is None or names.indexed in options or not (sizes or operation not in ("load", "store", "copy")):
         raise Unknown(instruction.mnemonic)
-    size = sizes[0] if sizes else 4
+    size = max(sizes, default=4)
+    if matches(memory.transposing, instruction.mnemonic):
+        size = 4 * vector_count(instruction.writes)
     offsets: tuple[int, ...] = (int(options.get(names.offset, "0"), 0),)
     if unit := best_match(memory.pairs, instruction.mnemonic):
         offsets = tuple(int(options.get(name, "0"), 0) * unit * size for name in (names.first, names.second))

@@ -68,15 +68,15 @@ class _Form(NamedTuple):
 
 
 class Reader:
-    """Without a family it does not know the counters' names, or the groups."""
+    """Without a family it does not know the groups, and knows the counters' names only if it is given them."""
 
-    def __init__(self, assembly: Assembly, family: Family | None = None) -> None:
+    def __init__(self, assembly: Assembly, family: Family | None = None, counters: dict[Role, str] | None = None) -> None:
         self.assembly = assembly
         self.groups = Groups(family.pipeline.groups if family else {})
         self.half_registers = bool(family and family.assembly.half_registers)
         self.cache: dict[str, Instruction] = {}
-        self._counters: dict[Role, str] = family.waits.by_role() if family else {}
-        self._all_counters = list(family.waits.counters) if family else []
+        self._counters: dict[Role, str] = family.waits.by_role() if family else counters or {}
+        self._all_counters = list(family.waits.counters if family else self._counters.values())
         self._narrow_store = family.syntax.narrow_store if family else 0
         self._patterns = {pattern: known for known in assembly.classes.values() for pattern in known.match}
         self._wait_counters = {text.split()[0]: counters for text, counters in assembly.waits.items()}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gfxgen.isa.flow import Flow
 from gfxgen.isa.instructions import ACCESSES, Instruction, Reader
+from gfxgen.isa.registers import registers_in
 from gfxgen.spec.model import Kind
 from gfxgen.toolchain.clang import Clang
 from gfxgen.toolchain.processes import ToolError, checked
@@ -14,6 +15,8 @@ from gfxgen.toolchain.processes import ToolError, checked
 Key = tuple[str | int, ...]
 
 _MARK = re.compile(r"(?:\.set |// )?probe_([a-z_]+?)((?:_\d+)*)\b")
+# What values.hpp leaves in the text: where a call starts, and the registers of each argument and result.
+_NOTE = re.compile(r'\.ident\s+"((call|given|result) (.*))"')
 _BODY = re.compile(r"^(probe\w+):.*?\n(.*?)^(?:\.Lfunc_end|\s*\.section)", re.MULTILINE | re.DOTALL)
 
 
@@ -28,11 +31,6 @@ class Segment(NamedTuple):
 
     def cut(self, start: int = 0, end: int | None = None) -> "Segment":
         return Segment(self.code[start:end], self.statements[start:end])
-
-    def statement_of(self, index: int) -> tuple[int, int]:
-        """Where the asm statement around an instruction starts and ends."""
-        members = [at for at, number in enumerate(self.statements) if number == self.statements[index]]
-        return members[0], members[-1] + 1
 
     def counts(self) -> dict[str, int]:
         """The lowest count that each counter is waited down to."""
@@ -55,6 +53,7 @@ class Segment(NamedTuple):
 class Listing(NamedTuple):
     segments: dict[Key, Segment]
     kernels: dict[str, Flow]
+    statements: dict[str, list[int]]
 
     def named(self, name: str) -> Iterator[tuple[tuple[int, ...], Segment]]:
         return ((tuple(map(int, key[1:])), segment) for key, segment in self.segments.items() if key[0] == name)
@@ -74,43 +73,57 @@ def kernel_bodies(assembly: str) -> tuple[str, str]:
     return own, "".join(body for body in bodies if not body.startswith("probeOwn"))
 
 
+def _note(found: re.Match[str]) -> Instruction:
+    note = Instruction(found[1], found[2], "other")
+    note.states = 0
+    if note.mnemonic == "result":
+        note.reads = note.touches = registers_in(found[3])
+    return note
+
+
 def read_listing(text: str, reader: Reader) -> Listing:
-    segments: dict[Key, Segment] = {}
-    kernels = {}
+    listing = Listing({}, {}, {})
     for name, body in zip(*[iter(re.split(r"^(probe\w+):", text, flags=re.MULTILINE)[1:])] * 2, strict=True):
-        code: list[Instruction] = []
+        whole, segment = Segment([], []), Segment([], [])
         labels = {}
-        segment, statements, statement = Segment([], []), 0, 0
+        statements = statement = 0
         for line in filter(None, (raw.partition(";")[0].strip() for raw in body.split("\n"))):
             if line.endswith(":"):
-                labels[line[:-1]] = len(code)
+                labels[line[:-1]] = len(whole.code)
             elif "asm_begins" in line:
                 statement = statements = statements + 1
             elif "asm_ends" in line:
                 statement = 0
             elif key := mark_key(line):
-                segment = segments[key] = Segment([], [])
-            elif not line.startswith("."):
-                code.append(reader.cache.get(line) or reader.read(line))
-                segment.code.append(code[-1])
-                segment.statements.append(statement)
-        branches = {
-            at: labels.get(i.operand(0), len(code)) for at, i in enumerate(code) if i.kind in ("branch", "jump")
-        }
-        kernels[name] = Flow(code, {at: target for at, target in branches.items() if target < len(code)})
-    return Listing(segments, kernels)
+                segment = listing.segments[key] = Segment([], [])
+            elif (note := _NOTE.match(line)) or not line.startswith("."):
+                instruction = _note(note) if note else reader.cache.get(line) or reader.read(line)
+                for part in (whole, segment):
+                    part.code.append(instruction)
+                    part.statements.append(statement)
+        end = len(whole.code)
+        branches = {at: labels.get(whole.code[at].operands()[0], end) for at in whole.find("branch", "jump")}
+        listing.kernels[name] = Flow(whole.code, {at: [target] for at, target in branches.items() if target < end})
+        listing.statements[name] = whole.statements
+    return listing
 
 
-def compile_listing(
-    compiler: Clang, folder: Path, source: str, processor: str, flags: Sequence[str] = ()
-) -> tuple[Listing, int]:
-    """A probe's optimised code, and its wave size."""
+class Compiled(NamedTuple):
+    """The compiler's own kernels are read. The text of those that use the headers is as the assembler understood it."""
+
+    own: Listing
+    own_text: str
+    others: str
+    wave_size: int
+
+
+def compile_probes(compiler: Clang, folder: Path, source: str, processor: str, flags: Sequence[str] = ()) -> Compiled:
     text = compiler.assembly_text(folder, source, processor, flags)
     size = re.search(rf"{re.escape(str(compiler.assembly.wave_key))}:\s*(\d+)", text)
     if not size:
         raise ToolError(f"{compiler.path} printed no AMD kernel for a probe")
     # Only the headers' asm needs the assembler, which refuses a little of what the compiler prints by itself.
-    reference, others = kernel_bodies(text)
+    own, others = kernel_bodies(text)
     if others:
         others = checked(compiler.assemble(others, processor, int(size[1])))
-    return read_listing(reference + others, compiler.reader), int(size[1])
+    return Compiled(read_listing(own, compiler.reader), own, others, int(size[1]))

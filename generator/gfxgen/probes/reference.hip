@@ -11,18 +11,12 @@ template <int Size, int> INLINE void ordinary() {
     using T = word<Size>;
     MARK("own_load", Size, 0, 0); use(*any<GLOBAL T*>());
     MARK("own_store", Size, 0, 0); *any<GLOBAL T*>() = any<T>();
-    // Where registers have halves, a narrow atomic fills only one.
-    if constexpr (Size < 4) { MARK("own_narrow_load", Size, 0, 0); use(own_load<3>(any<GLOBAL T*>())); }
 }
 
 template <int Scope> INLINE void scoped() {
     MARK("own_atomic_load", Scope, 0, 0); use(own_load<Scope>(any<pointer>()));
     MARK("own_atomic_store", Scope, 0, 0); own_store<Scope>(any<pointer>(), any<unsigned>());
     MARK("own_atomic_add", Scope, 0, 0); __hip_atomic_fetch_add(any<pointer>(), any<unsigned>(), __ATOMIC_RELAXED, 2 + Scope);
-    MARK("own_release", Scope, 0, 0);
-    *any<pointer>() = 1, OWN_FENCE(__ATOMIC_RELEASE, Scope), own_store<Scope>(any<pointer>(), 1u);
-    MARK("own_acquire", Scope, 0, 0);
-    use(own_load<Scope>(any<pointer>())), OWN_FENCE(__ATOMIC_ACQUIRE, Scope), use(*any<pointer>());
 }
 
 KERNEL(OwnAccesses)() {

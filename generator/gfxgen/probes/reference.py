@@ -14,11 +14,8 @@ class Accesses(NamedTuple):
     """The modifiers are by scope, from wave to system."""
 
     mnemonics: dict[tuple[Direction, int], str]
-    narrow_loads: dict[int, str]
     modifiers: dict[Kind, list[Words]]
     non_temporal: dict[Kind, Words]
-    release: list[Segment]
-    acquire: list[Segment]
 
 
 class Counting(NamedTuple):
@@ -72,16 +69,10 @@ def read_accesses(listing: Listing, compiler: Clang) -> Accesses:
     def by_scope(name: str) -> list[Words]:
         return [compiler.reader.modifiers(text(name, scope)) for scope in range(len(SCOPES))]
 
-    def fences(name: str) -> list[Segment]:
-        return [between_accesses(_segment(listing, name, scope)) for scope in range(len(SCOPES))]
-
     return Accesses(
         {(direction, size): text(direction, size).split()[0] for direction in DIRECTIONS for size in SIZES},
-        {size: text("narrow_load", size).split()[0] for (size, _, _), _ in listing.named("own_narrow_load")},
         {"load": by_scope("atomic_load"), "store": by_scope("atomic_store"), "atomic": by_scope("atomic_add")},
         {direction: compiler.reader.modifiers(text(f"nontemporal_{direction}")) for direction in DIRECTIONS},
-        fences("release"),
-        fences("acquire"),
     )
 
 

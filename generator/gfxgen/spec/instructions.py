@@ -110,7 +110,7 @@ class Instructions(NamedTuple):
     traps: Globs
     pauses: Globs
     clocks: Globs
-    apertures: dict[str, MemorySpace]
+    stand_ins: dict[str, str]
     memory: Memory
 
 

@@ -39,10 +39,10 @@ class Clang:
 
     def command(self, processor: str, flags: Sequence[str]) -> list[str]:
         generic = [self.assembly.generic_flag] if self.assembly.generic_flag and processor.endswith("generic") else []
-        return [self.path, *_DEVICE_ONLY, f"--offload-arch={processor}", *generic, "-w", *flags]
+        return [self.path, *_DEVICE_ONLY, f"--offload-arch={processor}", *generic, "-w", "-I.", *flags]
 
     def build(self, folder: Path, source: str, processor: str, flags: Sequence[str]) -> None:
-        checked(run([*self.command(processor, flags), "-c", source, "-o", f"{processor}.o"], folder))
+        checked(run([*self.command(processor, flags), "-c", source, "-o", f"{source}.o"], folder))
 
     def assembly_text(self, folder: Path, source: str, processor: str, flags: Sequence[str]) -> str:
         return checked(run([*self.command(processor, flags), "-O3", "-S", source, "-o", "-"], folder))

@@ -16,8 +16,6 @@ from gfxgen.errors import UserError
 
 TIME_LIMIT_VARIABLE = "GFXGEN_TIMEOUT"
 
-_running: set[int] = set()
-
 
 class ToolError(UserError):
     """A program crashed or hung, so nothing was learnt about its input."""
@@ -61,11 +59,6 @@ def _kill(group: int) -> None:
         os.killpg(group, signal.SIGKILL)
 
 
-def stop_all() -> None:
-    for group in list(_running):
-        _kill(group)
-
-
 @contextmanager
 def _started(
     command: Sequence[str], folder: Path | None, limit: float, errors: IO[str], stdin: int
@@ -88,7 +81,6 @@ def _started(
 
     timer = threading.Timer(limit, expire)
     timer.daemon = True
-    _running.add(process.pid)
     timer.start()
     try:
         with process:
@@ -99,7 +91,6 @@ def _started(
                 raise
     finally:
         timer.cancel()
-        _running.discard(process.pid)
     if expired.is_set():
         raise TimedOut(
             f"{command[0]} timed out: it did not finish in the time limit of {limit:.3g} s; {TIME_LIMIT_VARIABLE} sets it"

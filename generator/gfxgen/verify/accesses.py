@@ -1,69 +1,80 @@
-"""Each AMD access: one instruction, of the full width, with the compiler's bits."""
+"""Each AMD access that a call made: the compiler's bits, and an atomic that the hardware and the bus have."""
 
 from collections.abc import Iterator
 
-from gfxgen.isa.instructions import Reader
-from gfxgen.probes.listing import Listing
+from gfxgen.isa.accesses import access_of, space_of
+from gfxgen.isa.instructions import Instruction, Reader
+from gfxgen.isa.patterns import matches
+from gfxgen.operations import INTEGERS
 from gfxgen.probes.reference import Accesses, Words
-from gfxgen.spec.model import HINTS, SCOPES, Direction
-from gfxgen.verify.results import Outcome, Status, describe, expect, judge_bits
+from gfxgen.spec.instructions import instructions
+from gfxgen.spec.model import SCOPES, Kind
+from gfxgen.verify.observe import Observed
+from gfxgen.verify.results import Outcome, expect, judge_bits
 
-# Each probe's direction, and how many instructions it should become.
-POINTER_PROBES: dict[str, tuple[Direction, int]] = {
-    "load": ("load", 1),
-    "load_part": ("load", 1),
-    "load_batch": ("load", 2),
-    "store": ("store", 1),
-    "store_no_wait": ("store", 1),
-    "store_batch": ("store", 2),
-}
-PROBES: dict[str, tuple[Direction, int]] = {
-    **POINTER_PROBES,
-    "get": ("load", 1),
-    "get_long": ("load", 1),
-    "set": ("store", 1),
-    "set_long": ("store", 1),
-}
+# The atomics of PCI Express.
+_ON_THE_BUS = ("add_i", "exchange_i", "swap_i")
 
 
-def _is_form(mnemonic: str, forms: list[str], through_pointer: bool, reader: Reader) -> bool:
-    """A buffer instruction differs from a global one in its first word, and a load of an upper half in the middle."""
-    upper = reader.class_of(mnemonic).result == "high16"
-    start = -1 if upper else 0 if through_pointer else 1
-    return any(mnemonic.split("_")[start:] == form.split("_")[start:] for form in forms[upper:])
+class AccessJudge:
+    def __init__(self, own: Accesses, reader: Reader) -> None:
+        self.own = own
+        self.reader = reader
+        scope_words = Words().union(*(words for by_scope in own.modifiers.values() for words in by_scope))
+        self.harmless = scope_words.union(*own.non_temporal.values())
+        self.high_temporal: dict[Kind, Words] = {}
 
+    def check(self, seen: Observed, twin: Observed | None) -> Iterator[Outcome]:
+        call, kind = seen.call, seen.call.judged
+        if kind is None:
+            return
+        # An access that went only to LDS has no use for bits.
+        found = [
+            instruction
+            for instruction, events in zip(seen.trace.code, seen.events, strict=True)
+            if instruction.kind == kind and (not events or any(event.place == "global" for event in events))
+        ]
+        if "transposed" in call.detail:
+            turning = any(matches(instructions().memory.transposing, i.mnemonic) for i in seen.trace.code)
+            yield expect("accesses", turning, str(call), "a transposing load", seen.trace.show("load", "lds"))
+        elif call.operation.space != "lds":
+            yield expect("accesses", found, str(call), f"a vector {kind}", "none")
+        for instruction in dict.fromkeys(found):
+            yield self._like_twin(seen, instruction, twin) if twin else self._bits(seen, instruction)
+            if kind == "atomic":
+                yield from self._atomic(seen, instruction)
 
-def check_accesses(listing: Listing, own: Accesses, reader: Reader) -> Iterator[Outcome]:
-    scope_words = Words().union(*(words for by_scope in own.modifiers.values() for words in by_scope))
-    harmless = scope_words.union(*own.non_temporal.values())
-    high_temporal: dict[Direction, Words] = {}
-    for name, (direction, count) in PROBES.items():
-        for (size, scope, hint), segment in listing.named(name):
-            found = [segment.code[index] for index in segment.find()]
-            mnemonic, scopes = own.mnemonics[direction, size], own.modifiers[direction][scope:]
-            hinted = own.non_temporal[direction] if HINTS[hint] == "non_temporal" else Words()
-            if HINTS[hint] == "high_temporal" and found:
-                # No builtin gives this hint. But the asm's words and the intrinsics' number must say the same.
-                hinted = high_temporal.setdefault(direction, reader.modifiers(found[0].text) - harmless)
-            forms = [mnemonic, own.narrow_loads.get(size, mnemonic) if direction == "load" else mnemonic]
-            whole = len(found) == count and all(
-                _is_form(i.mnemonic, forms, name in POINTER_PROBES, reader) for i in found
-            )
-            statuses = {judge_bits(reader.modifiers(i.text), scopes, hinted, harmless | hinted) for i in found}
-            status: Status = (
-                "failed" if not whole or "failed" in statuses else "note" if "note" in statuses else "passed"
-            )
-            expected = " ".join([*[f"{count} x"] * (count > 1), mnemonic, *sorted(scopes[0] | hinted)])
-            actual = segment.show("load", "store", "atomic")
-            yield Outcome("accesses", status, describe(name, size, scope, hint), expected, actual)
-    for (size, scope, hint), segment in listing.named("atomic_add"):
-        what, actual = describe("AtomicAdd", size, scope, hint), segment.show("load", "store", "atomic")
-        scopes = own.modifiers["atomic"][max(scope, SCOPES.index("device")) :]
-        expected = f"an atomic with {' '.join(sorted(scopes[0])) or 'no bits'}"
-        atomics = [segment.code[index] for index in segment.find("atomic")]
-        yield expect("accesses", len(atomics) == 1, what, expected, actual)
-        # One that returns a value, as compare-and-swap does, says so in a word that is no part of its scope.
-        for atomic in atomics:
-            words = reader.modifiers(atomic.text)
-            words = Words(word for word in words if not (atomic.writes and reader.is_returning(word)))
-            yield Outcome("accesses", judge_bits(words, scopes, Words(), harmless), what, expected, actual)
+    def _like_twin(self, seen: Observed, instruction: Instruction, twin: Observed) -> Outcome:
+        """Some GPUs give every access bits that the compiler's intrinsics leave out."""
+        own = self.reader.modifiers(twin.trace.code[twin.trace.find()[0]].text)
+        expected = own | self.own.modifiers[instruction.kind][0]
+        holds = self.reader.modifiers(instruction.text) == expected
+        return expect("accesses", holds, str(seen.call), " ".join(sorted(expected)) or "no bits", instruction.text)
+
+    def _bits(self, seen: Observed, instruction: Instruction) -> Outcome:
+        operation, kind = seen.call.operation, instruction.kind
+        words = self.reader.modifiers(instruction.text)
+        scopes, hinted = self.own.modifiers[kind][SCOPES.index(operation.scope) :], Words()
+        if kind == "atomic":
+            # One that returns a value says so in a word that is no part of its scope.
+            words = Words(word for word in words if not (instruction.writes and self.reader.is_returning(word)))
+        elif operation.hint == "non_temporal":
+            hinted = self.own.non_temporal[kind]
+        elif operation.hint == "high_temporal":
+            # No builtin gives this hint. But the asm's words and the intrinsics' number must say the same.
+            hinted = self.high_temporal.setdefault(kind, words - self.harmless)
+        status = judge_bits(words, scopes, hinted, self.harmless | hinted)
+        if status == "note" and (seen.call.at_least or operation.space == "lds"):
+            status = "passed"
+        expected = f"a {kind} with {' '.join(sorted(scopes[0] | hinted)) or 'no bits'}"
+        return Outcome("accesses", status, str(seen.call), expected, instruction.text)
+
+    def _atomic(self, seen: Observed, instruction: Instruction) -> Iterator[Outcome]:
+        operation, name = seen.call.operation, access_of(instruction).operation
+        if operation.scope == "system" and space_of(instruction) != "lds":
+            expected = "an integer sum, an exchange or a swap, which the bus carries"
+            yield expect("accesses", name in _ON_THE_BUS, str(seen.call), expected, instruction.text)
+        is_plain = operation.scope != "system" or operation.hardware_atomic.startswith(("add", "exchange"))
+        if operation.element in INTEGERS and is_plain and operation.kind != "compare_exchange":
+            expected = "the hardware's atomic, and no loop of swaps"
+            yield expect("accesses", not name.startswith("swap"), str(seen.call), expected, instruction.text)

@@ -9,8 +9,8 @@ from gfxgen.probes.listing import Key, Listing, Segment, mark_key
 from gfxgen.spec.model import HINTS, SCOPES, SIZES, Assembly
 from gfxgen.toolchain.nvcc import Nvcc
 from gfxgen.toolchain.processes import CompileError, ToolError, checked, run
-from gfxgen.verify.accesses import PROBES
-from gfxgen.verify.results import Check, Outcome, describe, expect, judge_bits
+
+from gfxgen.verify.results import Check, Outcome, expect, judge_bits
 
 Words = frozenset[str]
 
@@ -112,7 +112,7 @@ class PtxTarget:
             found = [self._words(segment.code[index]) for index in segment.find("atomic")]
             holds = len(found) == 1 and any(words <= found[0][0] for words in scopes)
             expected = f"an atomic, {' '.join(sorted(scopes[0]))}"
-            yield expect("accesses", holds, describe("AtomicAdd", size, scope, hint), expected, segment.show("atomic"))
+            yield expect("accesses", holds("AtomicAdd", size, scope, hint), expected, segment.show("atomic"))
 
     def _fences(self, listing: Listing) -> Iterator[Outcome]:
         own = self._own(listing, "own_fence")

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 from xml.etree import ElementTree
 
 from gfxgen.errors import printable
 from gfxgen.verify.results import CHECKS, Outcome, Status, TargetResult
 
-_CELLS: dict[Status, str] = {"passed": "ok", "note": "note", "failed": "FAILED", "skipped": "-"}
+_CELLS: dict[Status, str] = {"passed": "ok", "note": "note", "failed": "FAILED", "not_checked": "UNCHECKED", "skipped": "-"}
 _SHOWN = 5
 
 
@@ -26,9 +25,12 @@ def details(results: Sequence[TargetResult]) -> Iterator[str]:
     for result in results:
         notes = result.findings("note")
         for note in notes[:1]:
-            others = f"\n    --json lists {len(notes) - 1} more" * (len(notes) > 1)
+            others = f"\n    --json lists {len(notes) - 1} more" if len(notes) > 1 else ""
             yield f"note: {result.target}: {note.check}: {_told(note)}{others}"
     for result in results:
+        for unchecked in result.findings("not_checked")[:_SHOWN]:
+            text = printable(f"{unchecked.what}\n    gfxgen cannot evaluate {unchecked.actual}")
+            yield f"not checked: {result.target}: {unchecked.check}: {text}"
         for check in CHECKS:
             failures = result.findings("failed", check)
             for failure in failures[:_SHOWN]:
@@ -40,10 +42,17 @@ def details(results: Sequence[TargetResult]) -> Iterator[str]:
 
 def totals(results: Sequence[TargetResult]) -> dict[str, int]:
     counts = Counter(result.status() for result in results)
-    return {"passed": counts["passed"] + counts["note"], "failed": counts["failed"], "skipped": counts["skipped"]}
+    others: tuple[Status, ...] = ("failed", "skipped", "not_checked")
+    return {"passed": counts["passed"] + counts["note"], **{status: counts[status] for status in others}}
 
 
-def as_json(results: Sequence[TargetResult], compilers: list[str]) -> dict[str, Any]:
+def summary(results: Sequence[TargetResult], compilers: list[str]) -> str:
+    shown = {status: count for status, count in totals(results).items() if count or status != "not_checked"}
+    counts = ", ".join(f"{count} {status.replace('_', ' ')}" for status, count in shown.items())
+    return f"{' and '.join(compilers)}: {counts}. Compiled only; nothing ran on a GPU."
+
+
+def as_json(results: Sequence[TargetResult], compilers: list[str]) -> dict[str, object]:
     def findings(result: TargetResult, status: Status) -> list[dict[str, str]]:
         return [
             {
@@ -64,6 +73,7 @@ def as_json(results: Sequence[TargetResult], compilers: list[str]) -> dict[str, 
             "checks": {check: result.status(check) for check in CHECKS},
             "failures": findings(result, "failed"),
             "notes": findings(result, "note"),
+            "not_checked": findings(result, "not_checked"),
         }
         for result in results
     ]
@@ -75,6 +85,7 @@ def as_junit(results: Sequence[TargetResult]) -> str:
     for result in results:
         statuses = [result.status(check) for check in CHECKS]
         counts = {"tests": len(CHECKS), "failures": statuses.count("failed"), "skipped": statuses.count("skipped")}
+        counts["errors"] = statuses.count("not_checked")
         suite = ElementTree.SubElement(
             root, "testsuite", {"name": result.target} | {k: str(n) for k, n in counts.items()}
         )
@@ -86,6 +97,9 @@ def as_junit(results: Sequence[TargetResult]) -> str:
                 failures = result.findings("failed", check)
                 failure = ElementTree.SubElement(case, "failure", message=printable(failures[0].what))
                 failure.text = "\n".join([*map(_told, failures), f"reproduce: {printable(result.reproduce)}"])
+            elif status == "not_checked":
+                names = ", ".join(outcome.actual for outcome in result.findings(status, check))
+                ElementTree.SubElement(case, "error", message=printable(f"gfxgen cannot evaluate {names}"))
             elif status == "note":
                 ElementTree.SubElement(case, "system-out").text = "\n".join(map(_told, result.findings("note", check)))
     ElementTree.indent(root)

@@ -2,24 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-from gfxgen.spec.model import HINTS, SCOPES
+Check = Literal["assembly", "accesses", "waits", "registers", "polling", "hazards", "ordering", "wave", "modes", "values"]
+Status = Literal["passed", "note", "failed", "not_checked", "skipped"]
 
-Check = Literal["assembly", "accesses", "waits", "registers", "polling", "hazards", "ordering", "wave", "modes"]
-Status = Literal["passed", "note", "failed", "skipped"]
-
-CHECKS: tuple[Check, ...] = (
-    "assembly",
-    "accesses",
-    "waits",
-    "registers",
-    "polling",
-    "hazards",
-    "ordering",
-    "wave",
-    "modes",
-)
+CHECKS: tuple[Check, ...] = get_args(Check)
 
 
 class Outcome(NamedTuple):
@@ -34,10 +22,6 @@ class Outcome(NamedTuple):
 
 def expect(check: Check, holds: object, what: str, expected: str, actual: str) -> Outcome:
     return Outcome(check, "passed") if holds else Outcome(check, "failed", what, expected, actual)
-
-
-def describe(name: str, size: int, scope: int, hint: int) -> str:
-    return f"{name}, {size} bytes, {SCOPES[scope]} scope, {HINTS[hint]}"
 
 
 def judge_bits(
@@ -57,7 +41,7 @@ class TargetResult(NamedTuple):
 
     def status(self, check: Check | None = None) -> Status:
         seen = {outcome.status for outcome in self.outcomes if check in (None, outcome.check)}
-        order: tuple[Status, ...] = ("failed", "note", "passed")
+        order: tuple[Status, ...] = ("failed", "not_checked", "note", "passed")
         return next((status for status in order if status in seen), "skipped")
 
     def findings(self, status: Status, check: Check | None = None) -> list[Outcome]:
@@ -68,8 +52,13 @@ def _grouped(outcomes: Iterable[Outcome]) -> list[Outcome]:
     """One fault shows in many probes; those that differ only in where they were seen are told once."""
     groups: dict[tuple[str, ...], list[Outcome]] = {}
     for outcome in outcomes:
-        instruction = outcome.check in ("accesses", "modes")
-        groups.setdefault(
-            (outcome.check, outcome.expected, "" if instruction else re.sub(r"[0-9]+", "", outcome.actual)), []
-        ).append(outcome)
-    return [g[0]._replace(what=g[0].what + f" (and {len(g) - 1} more)" * (len(g) > 1)) for g in groups.values()]
+        if outcome.status == "not_checked":
+            key = (outcome.check, outcome.actual)
+        elif outcome.check in ("accesses", "modes"):
+            key = (outcome.check, outcome.expected)
+        elif outcome.check == "values":
+            key = (outcome.check, outcome.what.partition(",")[0])
+        else:
+            key = (outcome.check, re.sub(r"[0-9]+", "", outcome.expected + outcome.actual))
+        groups.setdefault(key, []).append(outcome)
+    return [first._replace(what=f"{first.what} (and {len(more)} more)") if more else first for first, *more in groups.values()]

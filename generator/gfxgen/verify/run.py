@@ -1,55 +1,115 @@
-"""Verifies many targets at once."""
+"""Verifies many targets at once, each with a compiler that knows it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+import shlex
+from collections.abc import Callable, Sequence
+from concurrent.futures import as_completed
+from pathlib import Path
+from typing import NamedTuple
 
 from gfxgen.errors import UserError
 from gfxgen.files import scratch_folder
-from gfxgen.spec.catalog import Catalog
+from gfxgen.spec.catalog import Catalog, split_targets
 from gfxgen.toolchain.clang import Clang
-from gfxgen.toolchain.compilers import Compiler
-from gfxgen.toolchain.processes import stop_all
+from gfxgen.toolchain.compilers import Compiler, installed_compilers, open_compiler
+from gfxgen.toolchain.jobs import job_pool
 from gfxgen.verify.amdgcn import AmdTarget
 from gfxgen.verify.ptx import PtxTarget
 from gfxgen.verify.results import Outcome, TargetResult
+from gfxgen.verify.statements import check_asm_text
 from gfxgen.verify.subject import Subject
+
+_KINDS = {"amdgcn": "clang", "ptx": "nvcc"}
+
+_targets: dict[str, AmdTarget | PtxTarget] = {}
+
+
+class Choice(NamedTuple):
+    """`tried` has every compiler that was asked what it knows."""
+
+    by_processor: dict[str, Compiler]
+    tried: list[Compiler]
+
+    def versions(self) -> list[str]:
+        return list(dict.fromkeys(compiler.version for compiler in self.by_processor.values()))
+
+
+def narrowed(subject: Subject, catalog: Catalog, requests: Sequence[str]) -> list[str]:
+    wanted = []
+    for name in split_targets(requests) if requests else subject.processors:
+        found = [name] if name in subject.processors else [p for p in catalog.expand(name) if p in subject.processors]
+        if not found:
+            raise UserError(f"these headers were not generated for {name}, but for {', '.join(subject.processors)}")
+        wanted += found
+    return list(dict.fromkeys(wanted))
+
+
+def choose_compilers(name: str | None, catalog: Catalog, processors: Sequence[str]) -> Choice:
+    assembly, choice = catalog.amd().assembly, Choice({}, [])
+
+    def ask(compiler: Compiler) -> None:
+        choice.tried.append(compiler)
+        for processor in set(compiler.processors()).intersection(processors):
+            choice.by_processor.setdefault(processor, compiler)
+
+    kinds = {processor: _KINDS[catalog.instruction_set_of(processor).isa] for processor in processors}
+    if name:
+        ask(open_compiler(name, assembly))
+    for kind in () if name else dict.fromkeys(kinds.values()):
+        for compiler in installed_compilers(kind, assembly):
+            ask(compiler)
+            if all(processor in choice.by_processor for processor in processors if kinds[processor] == kind):
+                break
+    if not choice.tried:
+        names = "hipcc, amdclang++ or clang" if "clang" in kinds.values() else "nvcc"
+        raise UserError(f"no compiler was found: install {names}, or name one with --compiler")
+    if not choice.by_processor:
+        raise UserError(f"nothing could be checked: {', '.join(processors)} is {_unknown_to(choice)}")
+    return choice._replace(by_processor={p: choice.by_processor[p] for p in processors if p in choice.by_processor})
+
+
+def _unknown_to(choice: Choice) -> str:
+    return "not known to " + " or ".join(dict.fromkeys(compiler.version for compiler in choice.tried))
+
+
+def _start_job(catalog: Catalog, subject: Subject, choice: Choice, folder: Path) -> None:
+    for processor, compiler in choice.by_processor.items():
+        if isinstance(compiler, Clang):
+            _targets[processor] = AmdTarget(compiler, folder, processor, subject, catalog.family_of(processor))
+        else:
+            _targets[processor] = PtxTarget(compiler, folder, processor, subject, catalog.instruction_set_of(processor).assembly)
+
+
+def _check(processor: str, optimised: bool) -> list[Outcome]:
+    target = _targets[processor]
+    outcomes = target.optimised() if optimised else target.variants()
+    return list(dict.fromkeys(Outcome(o.check, o.status) if o.status == "passed" else o for o in outcomes))
 
 
 def verify(
     catalog: Catalog,
     subject: Subject,
     processors: Sequence[str],
-    compilers: Sequence[Compiler],
+    choice: Choice,
     jobs: int,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    flags: Sequence[str],
+    progress: Callable[[int, int], None],
 ) -> list[TargetResult]:
-    known = {processor: compiler for compiler in compilers for processor in compiler.processors()}
-    versions = " or ".join(compiler.version for compiler in compilers)
-    if not known.keys() & set(processors):
-        raise UserError(f"nothing could be checked: {', '.join(processors)} is not known to {versions}")
-    with scratch_folder() as folder, ThreadPoolExecutor(jobs) as pool:
+    """`flags` are those that a command needs, besides a compiler and a target, to give the same result."""
+    with scratch_folder() as folder:
         subject.lay_out(folder)
-        work: list[tuple[str, Callable[[], Iterator[Outcome]]]] = []
-        for processor in filter(known.__contains__, processors):
-            compiler = known[processor]
-            target = (
-                AmdTarget(compiler, folder, processor, subject)
-                if isinstance(compiler, Clang)
-                else PtxTarget(compiler, folder, processor, catalog.instruction_set_of(processor).assembly)
-            )
-            work += [(processor, target.optimised), (processor, target.variants)]
-        futures = {pool.submit(list, step()): processor for processor, step in work}
-        try:
+        work = [(processor, optimised) for processor in choice.by_processor for optimised in (True, False)]
+        with job_pool(min(jobs, len(work)), _start_job, catalog, subject, choice, folder) as pool:
+            futures = {pool.submit(_check, *step): step[0] for step in work}
+            in_text = list(check_asm_text(subject.headers))
             for done, future in enumerate(as_completed(futures), 1):
                 future.result()
                 progress(done, len(futures))
-        except BaseException:
-            pool.shutdown(wait=False, cancel_futures=True)
-            stop_all()
-            raise
-    return [
-        TargetResult(processor, [o for future, name in futures.items() if name == processor for o in future.result()])
-        if processor in known
-        else TargetResult(processor, [], skipped=f"not known to {versions}")
-        for processor in processors
-    ]
+
+    def result(processor: str) -> TargetResult:
+        if processor not in choice.by_processor:
+            return TargetResult(processor, [], skipped=_unknown_to(choice))
+        outcomes = [outcome for future, name in futures.items() if name == processor for outcome in future.result()]
+        command = ["gfxgen", "verify", "--compiler", choice.by_processor[processor].path, "--arch", processor, *flags]
+        return TargetResult(processor, outcomes + in_text, shlex.join(command))
+
+    return list(map(result, processors))

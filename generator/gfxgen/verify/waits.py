@@ -34,13 +34,13 @@ def check_waits(listing: Listing, own: Counting) -> Iterator[Outcome]:
             yield expect("waits", fits, what, f"{counter} at its largest count", probes[max(probes)].show())
         for count, segment in probes.items():
             yield _compare(f"wait_{role}<{count}>", segment, {counter: min(count, largest)}, own)
-    for name, counters in (
-        ("wait_lds_copies", {own.by_role["loads"]}),
-        ("wait_all", {*own.by_role.values(), *own.combined}),
-    ):
-        for _, segment in listing.named(name):
-            expected = " ".join(f"{counter}(0)" for counter in sorted(counters))
-            yield expect("waits", counters <= segment.drained(), name, expected, segment.show())
+    counters = {*own.by_role.values(), *own.combined}
+    for _, segment in listing.named("wait_all"):
+        expected = " ".join(f"{counter}(0)" for counter in sorted(counters))
+        yield expect("waits", counters <= segment.drained(), "wait_all", expected, segment.show())
+    for (count, _, _), segment in listing.named("wait_some_copies"):
+        what = f"wait_lds_copies<{count}>"
+        yield expect("waits", count in segment.counts().values(), what, f"a wait for a count of {count}", segment.show())
     immediates = dict(listing.named("immediate"))
     there = {True: "a combined wait", False: "no combined wait"}
     yield expect(

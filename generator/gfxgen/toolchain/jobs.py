@@ -1,0 +1,37 @@
+"""Processes that share a command's work, and that stop their tools when the command stops."""
+
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from multiprocessing import active_children
+from typing import ParamSpec
+
+from gfxgen.errors import UserError
+
+P = ParamSpec("P")
+
+
+def _start(prepare: Callable[..., None], *arguments: object) -> None:
+    # The main process stops the jobs. Leaving by an exception stops a job's compiler or disassembler too.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    prepare(*arguments)
+
+
+@contextmanager
+def job_pool(jobs: int, prepare: Callable[P, None], *arguments: P.args, **_: P.kwargs) -> Iterator[ProcessPoolExecutor]:
+    """Each job first calls `prepare` with the arguments."""
+    with ProcessPoolExecutor(jobs, initializer=_start, initargs=(prepare, *arguments)) as pool:
+        try:
+            yield pool
+        except BrokenProcessPool:
+            raise UserError("a job was killed, perhaps for want of memory; try fewer --jobs") from None
+        except BaseException:
+            jobs_left = active_children()
+            pool.shutdown(wait=False, cancel_futures=True)
+            for job in jobs_left:
+                job.terminate()
+            raise

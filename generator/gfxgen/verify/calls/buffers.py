@@ -1,0 +1,247 @@
+"""DynamicBuffer's accesses: with each policy, and at the edges with each kind of range check."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from gfxgen.isa.memory import Memory, generic, updated
+from gfxgen.isa.numbers import signed, unsigned
+from gfxgen.isa.wave import Trapped
+from gfxgen.operations import Operation, Space, size_of
+from gfxgen.verify.calls.atomics import ATOMIC, arithmetic, operands
+from gfxgen.verify.calls.base import (
+    TYPES,
+    Argument,
+    Call,
+    Context,
+    Values,
+    covering,
+    data,
+    given,
+    pointer,
+    policy,
+    uniform,
+)  # fmt: skip
+
+RangeCheck = Literal["exact", "hardware", "none"]
+
+_SPACES: dict[Space, str] = {"global": "Global", "lds": "Lds", "generic": "Generic"}
+
+
+class Buffer(NamedTuple):
+    """`unit` is the bytes of an element, `count` the elements of one access, and `index` the bits of the index's type."""
+
+    element: str = "unsigned"
+    unit: int = 4
+    count: int = 1
+    check: RangeCheck = "exact"
+    long: bool = False
+    space: Space = "global"
+    index: int = 32
+    packed: int = 1
+    namespace: str = "api"
+
+    @property
+    def value(self) -> str:
+        return self.element if self.count == 1 else f"several<{self.element}, {self.count}>"
+
+    @property
+    def size(self) -> int:
+        """It ends in the middle of an access, where it may."""
+        half = self.count // 2
+        return 6 * self.count + (half if half * self.unit % 4 == 0 else 0)
+
+    def made(self, coherence: str, *more: str) -> str:
+        name = f"{self.namespace}::make_{'long_' if self.long else ''}dynamic_buffer"
+        parameters = [f"{self.namespace}::AddressSpaceEnum::{_SPACES[self.space]}"]
+        if self.namespace == "api":
+            parameters += [coherence, *([f"api::range_check::{self.check}"] if self.check != "exact" else [])]
+        return f"const auto buffer = {name}<{', '.join(parameters)}>({', '.join(['p', 'size', *more])}); "
+
+    def arguments(self, *, edges: bool) -> dict[str, Argument]:
+        n = self.count
+        indices, invalid = [0, 5 * n], []
+        if edges:
+            invalid = [3 * n, 1 << 29]
+        if edges and self.check != "none" and self.space == "global":
+            indices += [6 * n, 7 * n, -2 * n, -(1 << 31), (1 << 32) // self.unit + 2 * n]
+            indices += [(1 << 32) + 4 * n] if self.index == 64 else []
+        return {
+            "p": pointer(self.element, self.space, 0xE0, source="uniform"),
+            "size": uniform("long long" if self.long else "int", self.size * self.packed - (self.packed - 1)),
+            "i": given("int" if self.index == 32 else "long long", *indices, *invalid),
+            "valid": given("unsigned", *[1] * len(indices), *[0] * len(invalid)),
+        }
+
+    def addresses(self, values: Values) -> list[int | None]:
+        """Of each element of the access, if it is to be touched."""
+        i = signed(values["i"], self.index)
+        if self.check == "hardware":
+            i = unsigned(i * self.unit, 32) // self.unit
+        size = -(-values["size"] // self.packed)
+        unchecked = self.check == "none" or self.space != "global"
+        return [
+            values["p"] + (i + k) * self.unit if values["valid"] and (unchecked or (i >= 0 and i + k < size)) else None
+            for k in range(self.count)
+        ]
+
+    def read(self, memory: Memory, values: Values) -> int:
+        places = enumerate(self.addresses(values))
+        return sum(memory.load(*generic(at), self.unit) << 8 * self.unit * k for k, at in places if at is not None)
+
+    def parts(self, values: Values) -> Iterator[tuple[int, int]]:
+        """Each address that is written, and its part of x."""
+        for k, at in enumerate(self.addresses(values)):
+            if at is not None:
+                yield at, unsigned(values["x"] >> 8 * self.unit * k, 8 * self.unit)
+
+    def __str__(self) -> str:
+        kind = f"{'long ' if self.long else ''}{'drop-in ' if self.namespace != 'api' else ''}buffer"
+        return f"{self.count} x {self.element} in a {kind} with the check '{self.check}'"
+
+
+def access(operation: Operation, buffer: Buffer, *, edges: bool = True, coherence: str = "") -> Call:
+    arguments, made = buffer.arguments(edges=edges), buffer.made(coherence or policy(operation))
+    operation = operation._replace(size=buffer.unit * buffer.count, space=buffer.space)
+
+    def get(memory: Memory, values: Values) -> list[int]:
+        return [buffer.read(memory, values)]
+
+    def put(memory: Memory, values: Values) -> list[int]:
+        for at, part in buffer.parts(values):
+            memory.store(*generic(at), buffer.unit, part)
+        return []
+
+    if operation.kind == "Get":
+        call = Call(operation, f"{made}result(buffer.Get<{buffer.value}>(i, valid));", arguments, get, judged="load")
+    else:
+        arguments["x"] = data(buffer.value, operation.size, lanes=len(arguments["i"].values))
+        call = Call(operation, f"{made}buffer.Set<{buffer.value}>(i, valid, x);", arguments, put, judged="store")
+    return call._replace(detail=str(buffer), whole=buffer.count == 1, at_least=buffer.space == "generic")
+
+
+def _with_invalid_value(operation: Operation, buffer: Buffer) -> Call:
+    def model(memory: Memory, values: Values) -> list[int]:
+        repeated = sum(values["invalid"] << 8 * buffer.unit * k for k in range(buffer.count))
+        return [buffer.read(memory, values) if values["valid"] else repeated]
+
+    call = access(operation, buffer)
+    body = buffer.made(policy(operation), "invalid") + f"result(buffer.Get<{buffer.value}>(i, valid));"
+    arguments = {**call.arguments, "invalid": given(buffer.element, 0x5A17)}
+    return call._replace(body=body, arguments=arguments, model=model, detail=f"{buffer} and an invalid value")
+
+
+def _edge_buffers(context: Context) -> Iterator[Buffer]:
+    checks: tuple[RangeCheck, ...] = ("exact", "hardware", "none")
+    for check in checks:
+        yield Buffer(check=check)
+        yield Buffer("word<2>", 2, 8, check)
+        if check != "hardware":
+            yield Buffer(count=4, check=check, long=True, index=64)
+    yield Buffer("word<1>", 1)
+    yield Buffer("word<1>", 1, 32)
+    yield Buffer("u64", 8, index=64)
+    yield Buffer(count=8, check="hardware", index=64)
+    yield Buffer("nibbles", 1, packed=2)
+    yield Buffer(count=8, space="lds")
+    yield Buffer(count=2, space="generic")
+    if context.drop_in:
+        yield Buffer(count=4, check="hardware", namespace="ck")
+        yield Buffer(check="none", long=True, index=64, namespace="ck")
+
+
+def accesses(operations: Sequence[Operation], context: Context) -> Iterator[Call]:
+    for operation in covering(operations, lambda o: (o.kind, o.scope, o.hint), lambda o: (o.kind, o.size)):
+        for long in (False, True):
+            buffer = Buffer(f"word<{operation.size}>", operation.size, long=long)
+            yield access(operation, buffer, edges=False)
+    for kind in ("Get", "Set"):
+        for buffer in _edge_buffers(context):
+            yield access(Operation(kind, scope="device" if buffer.namespace == "api" else "wave"), buffer)
+        yield access(Operation(kind), Buffer(count=2, space="lds"))
+        values = set(context.family.coherence.enumerators.values()) if context.family else {1, 2}
+        for value in sorted(values):
+            for long in (False, True):
+                call = access(Operation(kind), Buffer(long=long), edges=False, coherence=f"enumerator({value})")
+                yield call._replace(twin=f"{kind} with the operand {value}", detail=f"the enumerator of value {value}")
+    yield _with_invalid_value(Operation("Get"), Buffer("word<2>", 2, 4))
+
+
+def operand_twin(name: str) -> Call:
+    kind, value = name.split()[0], name.split()[-1]
+    body = f"result(own_raw_load(line{{}}, i, 0, {value}));" if kind == "Get" else f"own_raw_store(i, line{{}}, i, 0, {value});"
+    return Call(Operation(kind), body, {"i": given("unsigned", 0)})
+
+
+def _reduction(operation: Operation, buffer: Buffer, *, edges: bool, update: str = "") -> Call:
+    name, size = arithmetic(operation).removesuffix("x2"), buffer.unit * buffer.count
+    arguments = buffer.arguments(edges=edges)
+    start = arguments["p"].values[0]
+    arguments["x"] = given(buffer.value, *operands([start + i * buffer.unit for i in arguments["i"].values], size, buffer.unit))
+
+    def model(memory: Memory, values: Values) -> list[int]:
+        for at, part in buffer.parts(values):
+            place, address = generic(at)
+            old = memory.load(place, address, buffer.unit) if update == "Add" else memory.peek(place, address, buffer.unit)
+            new = part if update == "Set" else updated(name, buffer.unit, old, part)
+            memory.store(place, address, buffer.unit, new, "store" if update in ("Set", "Add") else ATOMIC)
+        return []
+
+    member = f"Update<{buffer.namespace}::InMemoryDataOperationEnum::{update}>" if update else operation.kind
+    body = f"{buffer.made(policy(operation))}buffer.{member}(i, valid, x);"
+    judged = "store" if update in ("Set", "Add") else "atomic"
+    shown = operation._replace(kind="Update") if update else operation
+    return Call(shown, body, arguments, model, ", ".join(filter(None, (update, str(buffer)))), judged)
+
+
+def reductions(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
+    for operation in operations:
+        assert operation.element
+        paired = operation.element.endswith("x2")
+        single = operation._replace(element="f16" if operation.element == "f16x2" else "bf16") if paired else operation
+        assert single.element
+        buffer = Buffer(TYPES[single.element], size_of(single.element), 2 if paired else 1, space=operation.space)
+        everywhere = operation.element in ("u32", "f32") and operation.kind == "AtomicAdd"
+        if operation.scope == "device" or everywhere or operation.element in ("i64", "f64", "f16x2"):
+            yield _reduction(operation, buffer, edges=everywhere)
+        if operation.scope == "device" and operation.element not in ("f16", "bf16"):
+            yield _reduction(operation, buffer._replace(long=True), edges=everywhere)
+        if everywhere and operation.space == "global":
+            yield _reduction(operation, buffer._replace(count=2, check="hardware"), edges=True)
+
+
+def updates(_: Sequence[Operation], context: Context) -> Iterator[Call]:
+    for update in ("Set", "Add", "AtomicAdd", "AtomicMax"):
+        operation = Operation("AtomicMax" if update == "AtomicMax" else "AtomicAdd", 4, scope="device", element="i32")
+        yield _reduction(operation, Buffer("int", count=2), edges=True, update=update)
+        if context.drop_in:
+            operation = operation._replace(scope="device" if "Atomic" in update else "wave")
+            yield _reduction(operation, Buffer("int", check="none", namespace="ck"), edges=True, update=update)
+
+
+def makers(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
+    """The largest size works to its end, and one past it stops the kernel, as a negative one does."""
+
+    def trap(_: Memory, __: Values) -> list[int]:
+        raise Trapped
+
+    for operation in operations:
+        buffer = Buffer(long="long" in operation.kind, index=64)
+        call = access(Operation("Get"), buffer, edges=False)._replace(operation=operation, judged=None, alone=True)
+        largest = 1 << 33 if buffer.long else 1 << 29
+        for size in (largest, -1, *([] if buffer.long else [largest + 1])):
+            changed = {"size": call.arguments["size"]._replace(values=[size]), "i": given("long long", largest - 1, largest)}
+            model = call.model if size == largest else trap
+            yield call._replace(arguments={**call.arguments, **changed}, model=model, detail=f"a size of {size}")
+
+
+def members(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
+    buffer = Buffer()
+    answers = {"GetAddressSpace": "== api::AddressSpaceEnum::Global", "IsStaticBuffer": "== false", "IsDynamicBuffer": ""}
+    for operation in operations:
+        call = access(Operation("Set" if operation.kind == "operator()" else "Get"), buffer, edges=False)
+        if operation.kind in answers:
+            body = f"result(unsigned{{buffer.{operation.kind}() {answers[operation.kind]}}});"
+            call = call._replace(model=lambda _, __: [1])
+        else:
+            body = "buffer(i) = x;" if operation.kind == "operator()" else "result(buffer[i]);"
+        yield call._replace(operation=operation, body=buffer.made("policy<0, 0>") + body, judged=None, detail="")

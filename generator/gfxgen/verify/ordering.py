@@ -1,0 +1,88 @@
+"""Compares a story with its twin: the same cache instructions and barriers, and no more in flight at any of them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from gfxgen.isa.memory import generic
+from gfxgen.spec.model import SCOPES
+from gfxgen.verify.observe import Observed
+from gfxgen.verify.results import Outcome, expect
+
+_RESULT = "the end"
+
+
+class Moment(NamedTuple):
+    """An access goes by the name of its pointer, and any other instruction by its text."""
+
+    name: str
+    kind: str
+    in_flight: frozenset[str]
+
+
+def _moments(seen: Observed) -> list[Moment]:
+    names = {generic(argument.values[0]): name for name, argument in seen.call.arguments.items()}
+    flying: dict[str, list[str]] = defaultdict(list)
+    moments: dict[str, Moment] = {}
+    for instruction, events in zip(seen.trace.code, seen.events, strict=True):
+        for counter, count in (instruction.waits or {}).items():
+            del flying[counter][: max(0, len(flying[counter]) - count)]
+        name = names.get((events[-1].place, events[-1].address), "") if events else ""
+        if instruction.kind in ("cache", "barrier"):
+            name = instruction.text
+        elif instruction.mnemonic == "result":
+            name = _RESULT
+        if name and (name != _RESULT or name not in moments):
+            # A loop of swaps meets its flag again, and the last time is the one that counts.
+            moments.pop(name, None)
+            pending = frozenset(other for queue in flying.values() for other in queue if other not in ("", name))
+            moments[name] = Moment(name, instruction.kind, pending)
+        for queue in instruction.queues:
+            flying[queue.counter].append(name)
+    return list(moments.values())
+
+
+def _steps(moments: list[Moment]) -> list[str]:
+    """The compiler may put the story's first two stores in either order."""
+    return [moment.name for moment in moments if moment.name not in ("lds", "data", _RESULT)]
+
+
+def _told(seen: Observed) -> str:
+    return seen.trace.show("load", "store", "atomic", "lds", "cache", "wait", "barrier")
+
+
+def check_order(seen: Observed, twins: Mapping[str, Observed]) -> Iterator[Outcome]:
+    call, ours = seen.call, _moments(seen)
+    if call.finished:
+        moment = next((moment for moment in ours if moment.kind == "barrier" or moment.name == _RESULT), None)
+        done = {earlier.name for earlier in ours[: ours.index(moment)]} - moment.in_flight if moment else set()
+        expected = f"the accesses to {' and '.join(call.finished)} are complete"
+        yield expect("ordering", done >= set(call.finished), str(call), expected, _told(seen))
+    if call.twin not in twins:
+        return
+    theirs = _moments(twins[call.twin])
+    if _steps(ours) != _steps(theirs):
+        shape, scope = call.twin.rsplit(" ", 1)
+        wider = (twins.get(f"{shape} {other}") for other in SCOPES[[*map(str, SCOPES)].index(scope) :])
+        stronger = any(twin and _steps(ours) == _steps(_moments(twin)) for twin in wider)
+        yield Outcome("ordering", "note" if stronger else "failed", str(call), _told(twins[call.twin]), _told(seen))
+        return
+    if call.operation.kind == "lds_barrier":
+        return
+    allowed = {moment.name: moment.in_flight for moment in theirs}
+    caches = {moment.name for moment in ours if moment.kind == "cache"}
+    releases_far = call.operation.scope in SCOPES[2:] and "data" in allowed and not call.detail
+    for moment in ours:
+        if moment.name in ("lds", "data", "seen", _RESULT):
+            continue
+        early = moment.in_flight - allowed[moment.name]
+        # The compiler's fence may leave a store that it knows of to the write-back, and some drop the wait after it.
+        if releases_far and moment.name != "after":
+            early |= moment.in_flight & ({"data"} | (caches if moment.name == "flag" and "seen" not in allowed else set()))
+        what = f"{call}: at {moment.name}, {' and '.join(sorted(early))} may be in flight"
+        outcome = expect("ordering", not early, what, _told(twins[call.twin]), _told(seen))
+        if early and call.detail and early <= caches:
+            # It does the same after a store of its own that it has already waited for, so no header can prevent it.
+            what = "this compiler's own fence does not wait for its write-back after asm: use release_fence there"
+            outcome = outcome._replace(status="note", what=what)
+        yield outcome
