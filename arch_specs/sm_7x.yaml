@@ -137,6 +137,8 @@ assembly:
   numbered: sm_ # What goes before a bare number, as CMake and nvidia-smi give one.
   detectors: {nvidia-smi: "--query-gpu=compute_cap --format=csv,noheader"}
   addressing: [global, E]
+  scopes: [cta, gpu, sys] # From the narrowest.
+  orders: [relaxed, acquire, release, acq_rel, sc]
   synonyms: {volatile: relaxed sys, u8: b8, s8: b8, u16: b16, s16: b16, u32: b32, s32: b32, u64: b64, s64: b64,
              acquire: acq_rel, release: acq_rel}
   classes:
@@ -146,3 +148,4 @@ assembly:
     atomic: {match: [atom.*, red.*], kind: atomic}
     fence: {match: [fence.*, membar.*], kind: cache}
     branch: {match: [bra, bra.*, BRA*], kind: branch}
+    meeting: {match: [bar.*, barrier.*, nanosleep.*, shfl.*], kind: barrier}

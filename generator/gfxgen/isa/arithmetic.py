@@ -109,9 +109,10 @@ class Effect:
             self.functions["select"] = lambda place: halves[place] if halves else 0
         elif any(halves):
             letters = [letter for letter in (*_SOURCES, "d") if letter in self.operands]
-            if len(letters) != len(halves):
+            # A comparison has a place for a result that it does not have.
+            if len(halves) < len(letters) or any(halves[len(letters) :]):
                 raise Unknown(text)
-            for letter in (letter for letter, upper in zip(letters, halves, strict=True) if upper):
+            for letter in (letter for letter, upper in zip(letters, halves, strict=False) if upper):
                 self.operands[letter] = self.operands[letter]._replace(part=known.parts["WORD_1"])
         if "option" in self.statement.reads:
             self.functions["option"] = lambda name: int(options.get(name, "0"), 0)

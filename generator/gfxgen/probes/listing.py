@@ -17,6 +17,8 @@ Key = tuple[str | int, ...]
 _MARK = re.compile(r"(?:\.set |// )?probe_([a-z_]+?)((?:_\d+)*)\b")
 # What values.hpp leaves in the text: where a call starts, and the registers of each argument and result.
 _NOTE = re.compile(r'\.ident\s+"((call|given|result) (.*))"')
+_STATEMENT = re.compile(r"(?<=asm_begins, 1\n)((?:[ \t]*(?![.\s]).*\n|[ \t]*\n)+)(?=\s*\.set asm_ends)")
+_BETWEEN = ".set asm_between, 1"
 _BODY = re.compile(r"^(probe\w+):.*?\n(.*?)^(?:\.Lfunc_end|\s*\.section)", re.MULTILINE | re.DOTALL)
 
 
@@ -122,8 +124,11 @@ def compile_probes(compiler: Clang, folder: Path, source: str, processor: str, f
     size = re.search(rf"{re.escape(str(compiler.assembly.wave_key))}:\s*(\d+)", text)
     if not size:
         raise ToolError(f"{compiler.path} printed no AMD kernel for a probe")
-    # Only the headers' asm needs the assembler, which refuses a little of what the compiler prints by itself.
     own, others = kernel_bodies(text)
-    if others:
-        others = checked(compiler.assemble(others, processor, int(size[1])))
-    return Compiled(read_listing(own, compiler.reader), own, others, int(size[1]))
+    # Only the headers' asm needs the assembler, which refuses a little of what the compiler prints by itself.
+    parts = _STATEMENT.split(others)
+    if statements := list(dict.fromkeys(parts[1::2])):
+        understood = checked(compiler.assemble(f"{_BETWEEN}\n".join(statements), processor, int(size[1])))
+        respelled = dict(zip(statements, re.split(r"^.*asm_between.*\n", understood, flags=re.MULTILINE), strict=True))
+        parts[1::2] = (respelled[statement] for statement in parts[1::2])
+    return Compiled(read_listing(own, compiler.reader), own, "".join(parts), int(size[1]))

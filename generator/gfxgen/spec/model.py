@@ -364,6 +364,8 @@ class Assembly(NamedTuple):
     nop: Mnemonic | None = None
     longest_nop: Annotated[int, Between(1, 128)] = 1
     addressing: tuple[Modifier, ...] = ()
+    scopes: tuple[Modifier, ...] = ()
+    orders: tuple[Modifier, ...] = ()
     returning: tuple[Glob, ...] = ()
     copying: tuple[Modifier, ...] = ()
     synonyms: dict[Modifier, Modifiers] = {}

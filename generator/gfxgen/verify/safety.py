@@ -59,7 +59,7 @@ def _statements(trace: Segment) -> Iterator[Segment]:
 def check_statements(seen: Observed, counting: Counting, own: Padding) -> Iterator[Outcome]:
     call, what = seen.call, str(seen.call)
     statements = list(_statements(seen.trace))
-    for asm in statements:
+    for number, asm in enumerate(statements):
         found = asm.find()
         first, head, tail = asm.code[found[0]], asm.cut(0, found[0]), asm.cut(found[-1] + 1)
         scalar = own.scalar_base if any(asm.code[index].reads & SCALAR for index in found) else 0
@@ -72,7 +72,7 @@ def check_statements(seen: Observed, counting: Counting, own: Padding) -> Iterat
         if first.writes:
             yield _waits("registers", what, tail, {counter} | in_lds, "after the load")
             yield _waits("hazards", what, tail, own.after_load, "after the load")
-        elif "store_no_wait" in call.body and not in_lds:
+        elif "store_no_wait" in call.body and number == 0 and not in_lds:
             yield _pads(what, tail, own.clause, "after a store that is left in flight")
             yield _waits("hazards", what, tail, own.after_store, "after a store that is left in flight")
         else:

@@ -45,8 +45,10 @@ class Subject(NamedTuple):
         return int(found[1]) if found else None
 
     def calls(self, makers: dict[str, Maker], family: Family | None) -> list[Call]:
+        return self.served(calls_for(makers, self.parts, Context(family, self.is_drop_in)))
+
+    def served(self, calls: list[Call]) -> list[Call]:
         """Those for which these headers have all that is needed. The first release's have less."""
-        calls = calls_for(makers, self.parts, Context(family, self.is_drop_in))
         for part, word in (("non_caching", "api::store"), ("dynamic_buffer", "dynamic_buffer")):
             if part not in self.parts:
                 calls = [call for call in calls if word not in call.body]

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from gfxgen.operations import Operation, every_operation
-from gfxgen.verify.calls import atomics, buffers, copies, ordering, others, pointers
+from gfxgen.operations import WAITS, Operation, every_operation
+from gfxgen.verify.calls import atomics, buffers, copies, cuda, ordering, others, pointers
 from gfxgen.verify.calls.base import Call, Context
 
 Maker = Callable[[Sequence[Operation], Context], Iterator[Call]]
@@ -37,6 +37,12 @@ ORDERS: dict[str, Maker] = {
     "lds_barrier group_barrier": ordering.barriers,
     "wait_lds_copies": ordering.waits_for_copies,
 }
+# On NVIDIA these have twins of their own. The accesses and atomics are those of VALUES.
+_CUDA: dict[str, Maker] = {
+    "fence acquire_fence release_fence": cuda.fences,
+    " ".join(WAITS): cuda.waits,
+    "lds_barrier group_barrier backoff wave_uniform": cuda.intrinsics,
+}
 # probes/subject.hip has these, and their code is read without being run.
 _READ = "wait_loads wait_stores wait_lds wait_all waitcnt_immediate wave_size find_device"
 
@@ -53,6 +59,12 @@ def calls_for(makers: dict[str, Maker], headers: Collection[str], context: Conte
         if operations := [operation for operation in offered if operation.kind in kinds.split()]:
             calls += maker(operations, context)
     return calls
+
+
+def cuda_calls(headers: Collection[str]) -> list[Call]:
+    context = Context(None, drop_in=False)
+    accesses = filter(cuda.has_twin, calls_for(VALUES, headers, context))
+    return [*map(cuda.with_twin, accesses), *calls_for(_CUDA, headers, context)]
 
 
 def twin_of(name: str) -> Call:

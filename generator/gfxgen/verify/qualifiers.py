@@ -1,0 +1,110 @@
+"""Compares a call's PTX with its twin's: the same operation, order and scope, and the width that was asked for."""
+
+import re
+from collections.abc import Iterator, Sequence
+from math import prod
+from typing import NamedTuple
+
+from gfxgen.isa.patterns import best_match
+from gfxgen.operations import FLOATS, HALVES
+from gfxgen.spec.model import SIZES, Assembly, Kind
+from gfxgen.verify.calls.base import Call
+from gfxgen.verify.results import Check, Outcome, Status, expect
+
+_STATEMENT = re.compile(r"(?:^|[;{]|\*/)\s*(?:@!?%?\w+\s+)?([A-Za-z][\w.:]*)(?:\s[^;\n]*)?(?=;)", re.MULTILINE)
+_WIDTH = re.compile(r"[bv][0-9]+")
+
+
+class Step(NamedTuple):
+    """`scope` and `order` are places in the spec's ladders, or -1. `rest` has the other words, less the width."""
+
+    mnemonic: str
+    kind: Kind
+    scope: int
+    order: str
+    size: int
+    rest: frozenset[str]
+
+
+def _told(steps: Sequence[Step]) -> str:
+    return "; ".join(dict.fromkeys(step.mnemonic for step in steps)) or "nothing"
+
+
+class PtxJudge:
+    def __init__(self, assembly: Assembly) -> None:
+        self.assembly = assembly
+        self.kinds = {pattern: known.kind for known in assembly.classes.values() for pattern in known.match}
+
+    def read(self, text: str) -> list[Step]:
+        return [self._step(mnemonic) for mnemonic in _STATEMENT.findall(text)]
+
+    def _step(self, mnemonic: str) -> Step:
+        known, written = self.assembly, mnemonic.split(".")[1:]
+        words = {new for old in written for new in known.synonyms.get(old, old).split()}
+        widths = {word for word in words if _WIDTH.fullmatch(word)}
+        scope = max((place for place, word in enumerate(known.scopes) if word in words), default=-1)
+        order = next((word for word in (*written, *words) if word in known.orders), "")
+        rest = words - widths - {*known.scopes, *known.orders, *known.addressing}
+        size = prod(int(word[1:]) for word in widths) // 8
+        return Step(mnemonic, best_match(self.kinds, mnemonic) or "other", scope, order, size, frozenset(rest))
+
+    def check(self, call: Call, ours: Sequence[Step], theirs: Sequence[Step]) -> Iterator[Outcome]:
+        if call.judged is None:
+            wanted = [step for step in theirs if step.kind == "barrier"]
+            holds = wanted and {step.mnemonic for step in wanted} <= {step.mnemonic for step in ours}
+            yield expect("ordering", holds, str(call), _told(wanted), _told(ours))
+            return
+        check: Check = "waits" if call.operation.kind.startswith("wait") else "ordering"
+        own_fences, fences = ([step for step in steps if step.kind == "cache"] for steps in (theirs, ours))
+        if own_fences:
+            status = self._strength(fences[0], own_fences[0]) if fences else "failed"
+            first = next((step for step in ours if step.kind in ("cache", "atomic")), None)
+            status = status if first and first.kind == "cache" else "failed"
+            yield Outcome(check, status, str(call), _told(own_fences), _told(fences))
+        if call.judged != "cache":
+            found = [step for step in ours if step.kind == call.judged]
+            # CUDA has a branch with an ordinary access, for memory that is private to the thread.
+            own = next(step for step in theirs if step.kind == call.judged and step.order)
+            yield expect("accesses", found, str(call), own.mnemonic, "nothing")
+            for step in dict.fromkeys(found):
+                yield self._atomic(call, step, own) if call.judged == "atomic" else self._access(call, step, own)
+            if call.together and call.whole:
+                count = sum(step.mnemonic == found[0].mnemonic for step in found)
+                yield expect("accesses", count == call.together, str(call), f"{call.together} accesses", str(count))
+
+    def _strength(self, step: Step, own: Step) -> Status:
+        """An acquire or a release may be made as both."""
+        both = self.assembly.synonyms.get(own.order) if step.kind == "cache" else None
+        if step.order not in (own.order, both) or step.scope < own.scope:
+            return "failed"
+        return "passed" if step.scope == own.scope else "note"
+
+    def _access(self, call: Call, step: Step, own: Step) -> Outcome:
+        operation = call.operation
+        ordinary = operation.scope == "wave" and not call.at_least
+        status = "passed" if ordinary else self._strength(step, own)
+        if status == "note" and (call.at_least or operation.space != "global"):
+            status = "passed"
+        if (call.whole or operation.hint != "regular") and step.size != operation.size:
+            status = "failed"
+        # ptxas loses the scope of a wide load that has a hint, so there the hint is dropped.
+        may_drop = operation.space != "global" or (step.kind == "load" and step.size == max(SIZES) and not ordinary)
+        if bool(step.rest) != (operation.hint != "regular") and not (may_drop and not step.rest):
+            status = "failed"
+        hint = "" if operation.hint == "regular" else ", with a hint"
+        expected = f"{'an ordinary ' + step.kind if ordinary else 'as ' + own.mnemonic}, of {operation.size} bytes{hint}"
+        return Outcome("accesses", status, str(call), expected, step.mnemonic)
+
+    def _atomic(self, call: Call, step: Step, own: Step) -> Outcome:
+        operation, status = call.operation, self._strength(step, own)
+        if status == "note" and call.at_least:
+            status = "passed"
+        name = operation.hardware_atomic
+        if operation.element in HALVES:
+            # CUDA's atomic_ref has no sum of halves, so the element's own name must be in a sum's words.
+            same = not step.rest & own.rest or str(operation.element) in step.rest
+        elif name.startswith(("min", "max")) and operation.element not in FLOATS:
+            same = step.rest == own.rest and step.mnemonic.split(".")[-1] in own.mnemonic.split(".")
+        else:
+            same = step.rest == own.rest and step.size == own.size
+        return Outcome("accesses", status if same else "failed", str(call), f"as {own.mnemonic}", step.mnemonic)
