@@ -34,4 +34,7 @@ def job_pool(jobs: int, prepare: Callable[P, None], *arguments: P.args, **_: P.k
             pool.shutdown(wait=False, cancel_futures=True)
             for job in jobs_left:
                 job.terminate()
+            # Otherwise one may still be writing in the folder that is about to be removed.
+            for job in jobs_left:
+                job.join()
             raise

@@ -102,7 +102,7 @@ class PtxJudge:
         name = operation.hardware_atomic
         if operation.element in HALVES:
             # CUDA's atomic_ref has no sum of halves, so the element's own name must be in a sum's words.
-            same = not step.rest & own.rest or str(operation.element) in step.rest
+            same = not step.rest & own.rest or bool({operation.element, operation.element.removesuffix("x2")} & step.rest)
         elif name.startswith(("min", "max")) and operation.element not in FLOATS:
             same = step.rest == own.rest and step.mnemonic.split(".")[-1] in own.mnemonic.split(".")
         else:

@@ -44,7 +44,7 @@ def has_twin(call: Call) -> bool:
     amd_only = call.twin or "own_raw" in call.body or "ToLds" in call.body or call.condition
     in_lds = any("in_lds" in argument.source for argument in call.arguments.values())
     wide = any(size in call.body for size in ("word<1>, 32", "unsigned, 8"))
-    return call.judged is not None and not (amd_only or in_lds or wide)
+    return call.judged is not None and call.operation.kind != "Update" and not (amd_only or in_lds or wide)
 
 
 def with_twin(call: Call) -> Call:
