@@ -11,6 +11,8 @@ from collections import Counter
 from itertools import islice, product
 from pathlib import Path
 
+from wait_mutation import trials
+
 import random_kernels
 from gfxgen.backends import load_catalog
 from gfxgen.toolchain.disassembly import Disassembly
@@ -19,7 +21,6 @@ from gfxgen.toolchain.objects import Unpacker
 from static_counts import inspector
 from timings import once
 from toolchain import GFXGEN, ROOT, device_command, find, run
-from wait_mutation import trials
 
 OWN_TARGETS = {
     "clang-19": ["gfx90a", "gfx940", "gfx942", "gfx1100", "gfx1201"],

@@ -4,9 +4,9 @@ import random
 import textwrap
 
 import pytest
+import wait_mutation
 
 import random_kernels
-import wait_mutation
 from gfxgen.toolchain.disassembly import Disassembly
 from static_counts import inspector
 from support import gfxgen, need, write

@@ -71,14 +71,16 @@ def test_copy_to_lds_gives_each_lane_its_place(build):
 def test_element_traits(build):
     program = """struct mine { unsigned short bits; };
     struct nibbles { unsigned char both; };
-    template <> struct gfxgen::element_traits<mine> { static constexpr element_format format = element_format::bfloat16; };
+    template <> struct gfxgen::element_traits<mine> {
+        static constexpr element_format format = element_format::bfloat16; };
     template <> struct gfxgen::element_traits<nibbles> { static constexpr int packed = 2; };
     int main() {
         mine one{0x3f80};
         make_dynamic_buffer<Global>(&one, 1).AtomicAdd(0, true, mine{0x4000});
         nibbles m[8] = {{1}, {2}, {3}, {4}, {5}};
         const auto packed = make_dynamic_buffer<Global>(m, 8);
-        __builtin_printf("%x %d %d", one.bits, packed.Get<nibbles>(3, true).both, packed.Get<nibbles>(4, true).both); }"""
+        __builtin_printf("%x %d %d", one.bits, packed.Get<nibbles>(3, true).both,
+                         packed.Get<nibbles>(4, true).both); }"""
     assert run(build.host(program)).stdout == "4040 4 0"
 
 

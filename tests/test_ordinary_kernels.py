@@ -36,7 +36,8 @@ def test_seeded_kernels_build_without_a_word_and_audit_clean(headers, tmp_path, 
 
 @pytest.mark.parametrize("target", ["gfx1100", "gfx11-generic"])
 def test_a_first_kernel_stores_to_its_own_element_and_can_still_trap(build, target):
-    source = """KERNEL k(float* out, const float* in, int n) { const int i = __builtin_amdgcn_workgroup_id_x() * 256 + THREAD;
+    source = """KERNEL k(float* out, const float* in, int n) {
+        const int i = __builtin_amdgcn_workgroup_id_x() * 256 + THREAD;
         out[i] = make_dynamic_buffer<Global>(in, n).Get<float>(i, true); }"""
     code = build.kernels(source, target)["k"]
     address = re.match(r"global_store_b32 v\[(\d+):", accesses(code)[-1])[1]

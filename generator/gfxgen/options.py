@@ -71,7 +71,7 @@ def resolve_options(config: Path | None, flags: Mapping[str, Any]) -> Options:
 
 
 def _for_drop_in(options: Options, *, namespace_given: bool) -> Options:
-    """The project that it drops into settles these. The general buffer gets a namespace of its own inside that one's."""
+    """The project that it drops into settles these. The general buffer gets a namespace inside that one's."""
     configured = options.configured.value if options.configured else {}
     contradictions = {
         "namespace": (namespace_given or "namespace" in configured) and options.namespace != options.drop_in,

@@ -52,7 +52,9 @@ def _told(finding: Finding) -> str:
 def as_text(outcome: Outcome) -> Iterator[str]:
     yield from map(_told, outcome.findings)
     for function in outcome.unanalysed:
-        yield ": ".join(filter(None, [function.file, function.target, function.kernel, "not analysed", function.reason]))
+        yield ": ".join(
+            filter(None, [function.file, function.target, function.kernel, "not analysed", function.reason])
+        )
     yield from (f"note: {note}" for note in notes(outcome))
     found = f"{counted(outcome.count('error'), 'error')} and {counted(outcome.count('warning'), 'warning')}"
     scope = f"{counted(outcome.functions, 'function')} ({counted(outcome.kernels, 'kernel')})"

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import mkdtemp
@@ -99,7 +100,7 @@ def _audit_in_job(code: DeviceCode) -> Outcome:
 
 def _in_parallel(pieces: Iterator[DeviceCode], request: Request, jobs: int) -> Iterator[Outcome]:
     """In order, and with only a few unpacked ahead, so that the scratch folder stays small."""
-    with job_pool(jobs, _start_job, request) as pool:
+    with job_pool(jobs, partial(_start_job, request)) as pool:
         running: deque[Future[Outcome]] = deque()
         for piece in pieces:
             running.append(pool.submit(_audit_in_job, piece))

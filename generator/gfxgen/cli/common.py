@@ -20,7 +20,11 @@ PATH = click.Path(path_type=Path)
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 jobs_flag = click.option(
-    "-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="How many to work on at once. Default: one per core."
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="How many to work on at once. Default: one per core.",
 )
 arch_flag = click.option(
     "--arch",

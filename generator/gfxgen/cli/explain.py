@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from pathlib import Path
 
 import click
 
@@ -16,7 +17,9 @@ _TOPICS = ("policy", "waitcnt", "descriptor", "arch")
 @arch_flag
 @spec_flags
 @json_flag
-def command(topic: str, subject: str, arch: tuple[str, ...], as_json: bool, **flags: object) -> None:
+def command(
+    topic: str, subject: str, arch: tuple[str, ...], as_json: bool, config: Path | None, **flags: object
+) -> None:
     """Say what a name or a number means on each family.
 
     \b
@@ -27,7 +30,7 @@ def command(topic: str, subject: str, arch: tuple[str, ...], as_json: bool, **fl
     """
     if topic.lower() not in _TOPICS:
         raise UserError(f"cannot explain {quoted(topic)}{suggestion(topic, _TOPICS) or '; try ' + ', '.join(_TOPICS)}")
-    catalog, _ = load(**flags)
+    catalog, _ = load(config, **flags)
     # A config file's targets do not narrow the answer: the question is often about someone else's code.
     families = catalog.select(with_native(catalog, arch))
     match topic.lower():

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import click
 
 from gfxgen.cli.common import PATH, arch_flag, load, spec_flags
@@ -25,9 +27,9 @@ from gfxgen.errors import printable
 @click.option("--check/--no-check", default=None, help="Write nothing; print a diff, and exit 1 if there is one.")
 @click.option("--depfile", type=PATH, metavar="FILE", help="Write a Makefile rule that lists the inputs.")
 @click.option("--list-outputs/--no-list-outputs", default=None, help="Write nothing; print the headers' paths.")
-def command(**flags: object) -> int:
+def command(config: Path | None, **flags: object) -> int:
     """Write the C++ headers."""
-    catalog, options = load(**flags)
+    catalog, options = load(config, **flags)
     headers, inputs = generate(catalog, options)
     paths = [options.output / name for name in headers]
     if options.list_outputs:

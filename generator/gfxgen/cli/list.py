@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import click
 
 from gfxgen.cli.common import json_flag, load, print_json, print_table, spec_flags
@@ -6,9 +8,9 @@ from gfxgen.cli.common import json_flag, load, print_json, print_table, spec_fla
 @click.command()
 @spec_flags
 @json_flag
-def command(as_json: bool, **flags: object) -> None:
+def command(as_json: bool, config: Path | None, **flags: object) -> None:
     """Show the known families and their processors."""
-    families = load(**flags)[0].families
+    families = load(config, **flags)[0].families
     if as_json:
         print_json(
             [

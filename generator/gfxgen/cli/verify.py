@@ -45,7 +45,11 @@ def command(
     subject = vendored(headers) if headers else subject_of(generate(catalog, options).headers)
     processors = narrowed(subject, catalog, options.arch if arch else ()) if headers else subject.processors
     choice = choose_compilers(compiler, catalog, processors)
-    places = [("--headers", headers), ("--config", options.config), *(("--spec-dir", path) for path in options.spec_dir)]
+    places = [
+        ("--headers", headers),
+        ("--config", options.config),
+        *(("--spec-dir", path) for path in options.spec_dir),
+    ]
     flags = [word for flag, path in places if path for word in (flag, str(path))]
     with progress_bar("verifying") as progress:
         results = verify(catalog, subject, processors, choice, jobs or os.cpu_count() or 1, flags, progress)

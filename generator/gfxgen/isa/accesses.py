@@ -15,7 +15,7 @@ _NOTHING = Operand(None)
 class Access(NamedTuple):
     """The address is `base` + `by_lane` + `scalar_offset` + an offset. A buffer has a descriptor for its base.
 
-    `operation` is load, store, copy, or an atomic's name in the spec. There are two `offsets` for a pair of LDS accesses.
+    `operation` is load, store, copy, or an atomic's name in the spec. A pair of LDS accesses has two `offsets`.
     A copy goes to `lds_address` if it has one, and otherwise to where m0 points.
     """
 

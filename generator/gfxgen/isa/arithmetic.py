@@ -41,7 +41,7 @@ class _Statement(NamedTuple):
 @cache
 def _texts() -> dict[str, str]:
     known = instructions()
-    texts = {}
+    texts: dict[str, str] = {}
     for mnemonics, text in known.arithmetic.items():
         tests = known.tests.items() if "{test}" in mnemonics else [("", "")]
         for (test, sign), kind in product(tests, known.types if "{type}" in mnemonics else [""]):

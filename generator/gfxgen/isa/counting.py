@@ -28,9 +28,9 @@ class Counters(NamedTuple):
 
 
 class Unfinished(NamedTuple):
-    """A wait for a count of `younger` would cover the operation at `index`."""
+    """A wait for a count of `younger` would cover the operation at the index `at`."""
 
-    index: int
+    at: int
     younger: int
 
 

@@ -10,7 +10,10 @@ State = TypeVar("State")
 
 
 def settle(
-    flow: Flow, given: Mapping[int, State], through: Callable[[int, State], State], join: Callable[[State, State], State]
+    flow: Flow,
+    given: Mapping[int, State],
+    through: Callable[[int, State], State],
+    join: Callable[[State, State], State],
 ) -> dict[int, State]:
     """The state at the start of each block that `given` leads to. `through` gives the state at a block's end.
 

@@ -38,7 +38,7 @@ class Flow:
 
     @cached_property
     def alike(self) -> dict[tuple[Kind, int], list[int]]:
-        """Indices by kind and groups. There are few of those, so a rule finds its instructions with no pass of its own."""
+        """Indices by kind and groups. Those are few, so a rule finds its instructions with no pass of its own."""
         places = defaultdict(list)
         for index, instruction in enumerate(self.code):
             places[instruction.kind, instruction.groups].append(index)

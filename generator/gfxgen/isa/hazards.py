@@ -133,9 +133,9 @@ class _Search:
                     worst = TooSoon(hazard, first, second, shared if hazard.first_uses else 0, missing)
             if groups & row.until or instruction.kind == "call":
                 continue
-            if instruction.waits and hazard.wait in instruction.waits:
-                if instruction.waits[hazard.wait] <= (elapsed if row.counting else 0):
-                    continue
+            count = instruction.waits.get(hazard.wait) if instruction.waits and hazard.wait else None
+            if count is not None and count <= (elapsed if row.counting else 0):
+                continue
             if not row.counting:
                 elapsed += instruction.states
             elif groups & row.counting:

@@ -40,16 +40,15 @@ def early_uses(flow: Flow, counters: Counters) -> list[EarlyUse]:
         return state
 
     # Every block is a start, since hand-written code may hold a second routine that no symbol announces.
-    settle(flow, {start: {} for start in flow.blocks}, through, _joined)
+    nothing: State = {}
+    settle(flow, dict.fromkeys(flow.blocks, nothing), through, _joined)
     found: dict[int, EarlyUse] = {}
     walk = Walk(flow, counters, _STEPS_WITH_CONDITIONS)
     for suspect in sorted(suspect for listed in suspects.values() for suspect in listed):
         load = _blamed(walk, suspect)
         if load:
-            registers = flow.code[load.index].writes & suspect.registers
-            found.setdefault(
-                load.index, EarlyUse(load.index, suspect.use, registers, suspect.queue.counter, load.younger)
-            )
+            registers = flow.code[load.at].writes & suspect.registers
+            found.setdefault(load.at, EarlyUse(load.at, suspect.use, registers, suspect.queue.counter, load.younger))
         if found and walk.taken > 20 * (len(flow.code) + _STEPS_WITH_CONDITIONS):
             # The function has its error, and to name every other would take time in the square of its size.
             break

@@ -70,7 +70,9 @@ class _Form(NamedTuple):
 class Reader:
     """Without a family it does not know the groups, and knows the counters' names only if it is given them."""
 
-    def __init__(self, assembly: Assembly, family: Family | None = None, counters: dict[Role, str] | None = None) -> None:
+    def __init__(
+        self, assembly: Assembly, family: Family | None = None, counters: dict[Role, str] | None = None
+    ) -> None:
         self.assembly = assembly
         self.groups = Groups(family.pipeline.groups if family else {})
         self.half_registers = bool(family and family.assembly.half_registers)

@@ -15,7 +15,7 @@ from gfxgen.isa.registers import FIRST_ACCUMULATOR, Registers, runs_in
 from gfxgen.spec.instructions import instructions
 
 AT_ENTRY = -1
-# The group's size is not in the code. Most have this many threads, and more would make separate buffers seem to overlap.
+# The group's size is not in the code. Most have this many threads; more would make separate buffers seem to overlap.
 THREADS = tuple(range(0, 256, 5))
 
 _MOST_WRITERS = 8
@@ -143,7 +143,8 @@ class Values:
 
     def origins(self, index: int, registers: Registers | None) -> set[tuple[int, int]]:
         """Where a pointer came from: each scalar register that it is a sum of, with the load that filled it."""
-        found, seen = set(), set()
+        found: set[tuple[int, int]] = set()
+        seen: set[int] = set()
         stack = [(index, registers.first)] if registers else []
         while stack and len(seen) < _DEEPEST:
             at, number = stack.pop()

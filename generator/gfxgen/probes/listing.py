@@ -17,7 +17,9 @@ Key = tuple[str | int, ...]
 _MARK = re.compile(r"(?:\.set |// )?probe_([a-z_]+?)((?:_\d+)*)\b")
 # What values.hpp leaves in the text: where a call starts, and the registers of each argument and result.
 _NOTE = re.compile(r'\.ident\s+"((call|given|result) (.*))"')
-_STATEMENT = re.compile(r"(?<=asm_begins, 1\n)(?!\s*\.(?:ident|set probe_|set asm_ends))(.*?\n)(?=\s*\.set asm_ends)", re.DOTALL)
+_STATEMENT = re.compile(
+    r"(?<=asm_begins, 1\n)(?!\s*\.(?:ident|set probe_|set asm_ends))(.*?\n)(?=\s*\.set asm_ends)", re.DOTALL
+)
 _BETWEEN = '.ident "asm_between"'
 _BODY = re.compile(r"^(probe\w+):.*?\n(.*?)^(?:\.Lfunc_end|\s*\.section)", re.MULTILINE | re.DOTALL)
 

@@ -27,7 +27,8 @@ Kind = Literal[
 ]  # fmt: skip
 RegisterKind = Literal["vector", "plain_vector", "accumulator", "scalar", "numbered_scalar", "vcc", "exec", "m0"]
 Use = Literal[
-    "result", "named_result", "sources", "either", "factors", "addend", "first_source", "selector", "data", "offset_data",
+    "result", "named_result", "sources", "either", "factors", "addend", "first_source", "selector", "data",
+    "offset_data",
 ]  # fmt: skip
 
 SCOPES: tuple[Scope, ...] = ("wave", "group", "device", "system")

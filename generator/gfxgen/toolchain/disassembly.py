@@ -124,7 +124,8 @@ class Disassembly:
             if re.fullmatch(r"; .*:\d+", line):
                 source = "" if line.endswith(":0") else line[2:].removeprefix("./")
             elif source and (place := re.match(r"\t(\S+).*// ([0-9A-F]+):", line)):
-                if (key := (int(place[2], 16), place[1])) in wanted:
+                key = int(place[2], 16), place[1]
+                if key in wanted:
                     lines[key] = source
         return lines
 

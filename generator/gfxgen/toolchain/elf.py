@@ -58,7 +58,9 @@ def read_elf(path: Path) -> Elf:
 def target_of(path: Path, elf: Elf) -> str | None:
     """Its processor and features, with colons between. LLVM knows the processor of each number, new ones too."""
     if elf.flags not in _targets:
-        headers = (run([readelf, "--file-header", str(path.absolute())]).output for readelf in installed("llvm-readelf"))
+        headers = (
+            run([readelf, "--file-header", str(path.absolute())]).output for readelf in installed("llvm-readelf")
+        )
         named = next(filter(None, (re.search(r"Flags: +\w+, (\w*\d.*)", header) for header in headers)), None)
         _targets[elf.flags] = named[1].replace(", ", ":") if named else None
     return _targets[elf.flags]

@@ -7,24 +7,21 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing import active_children
-from typing import ParamSpec
 
 from gfxgen.errors import UserError
 
-P = ParamSpec("P")
 
-
-def _start(prepare: Callable[..., None], *arguments: object) -> None:
+def _start(prepare: Callable[[], None]) -> None:
     # The main process stops the jobs. Leaving by an exception stops a job's compiler or disassembler too.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    prepare(*arguments)
+    prepare()
 
 
 @contextmanager
-def job_pool(jobs: int, prepare: Callable[P, None], *arguments: P.args, **_: P.kwargs) -> Iterator[ProcessPoolExecutor]:
-    """Each job first calls `prepare` with the arguments."""
-    with ProcessPoolExecutor(jobs, initializer=_start, initargs=(prepare, *arguments)) as pool:
+def job_pool(jobs: int, prepare: Callable[[], None]) -> Iterator[ProcessPoolExecutor]:
+    """Each job first calls `prepare`."""
+    with ProcessPoolExecutor(jobs, initializer=_start, initargs=(prepare,)) as pool:
         try:
             yield pool
         except BrokenProcessPool:

@@ -45,7 +45,7 @@ class DeviceCode(NamedTuple):
 
 
 class Unreadable(NamedTuple):
-    """A part of a folder or archive. It is an `error` if it is damaged, and not just in a form that audit cannot read."""
+    """A part of a folder or archive. It is an `error` if it is damaged, and not just in a form unknown to audit."""
 
     name: str
     reason: str
@@ -103,7 +103,9 @@ class Unpacker:
 
         paths = sorted(Path(parent, name) for parent, _, names in os.walk(folder, onerror=unreadable) for name in names)
         # A library's links lead to the same file.
-        files = {path.resolve(): path for path in sorted(filter(Path.is_file, paths), key=Path.is_symlink, reverse=True)}
+        files = {
+            path.resolve(): path for path in sorted(filter(Path.is_file, paths), key=Path.is_symlink, reverse=True)
+        }
         for path in sorted(files.values()):
             self._unpacked_bytes = 0
             yield from self._in_part(str(path), path, depth=1)
@@ -175,7 +177,7 @@ class Unpacker:
             yield from self._in_bundles(name, path, fat.offset, fat.offset + fat.size)
         elif any(section.name.startswith((bundles.PLAIN.decode(), ".llvm.offloading")) for section in elf.sections):
             raise NotMachineCode(
-                "its device code is bitcode that is not yet linked (-fgpu-rdc); audit the program or library made from it"
+                "its device code is bitcode that is not yet linked (-fgpu-rdc); audit what is linked from it"
             )
 
     def _in_bundles(self, name: str, path: Path, start: int, end: int) -> Found:

@@ -93,7 +93,7 @@ def _started(
         timer.cancel()
     if expired.is_set():
         raise TimedOut(
-            f"{command[0]} timed out: it did not finish in the time limit of {limit:.3g} s; {TIME_LIMIT_VARIABLE} sets it"
+            f"{command[0]} timed out: it passed the time limit of {limit:.3g} s; {TIME_LIMIT_VARIABLE} sets it"
         )
 
 

@@ -18,7 +18,7 @@ from gfxgen.verify.descriptor import DESCRIPTOR_CALLS, check_last_word, read_lay
 from gfxgen.verify.observe import observe
 from gfxgen.verify.ordering import check_order
 from gfxgen.verify.program import program_of
-from gfxgen.verify.results import Outcome, expect
+from gfxgen.verify.results import Check, Outcome, expect
 from gfxgen.verify.safety import check_polling, check_registers, check_statements
 from gfxgen.verify.subject import Subject
 from gfxgen.verify.values import check_values
@@ -57,7 +57,9 @@ class AmdTarget:
     def variants(self) -> Iterator[Outcome]:
         values, stories = self.subject.calls(VALUES, self.family), self.subject.calls(ORDERS, self.family)
         try:
-            build = _Build(self, "orders", stories, [*self.widened, "-DCALLS_ONLY", f"-D{self.subject.prefix}NO_MATRIX"])
+            build = _Build(
+                self, "orders", stories, [*self.widened, "-DCALLS_ONLY", f"-D{self.subject.prefix}NO_MATRIX"]
+            )
         except CompileError as error:
             yield Outcome("assembly", "failed", "the probes of orders", "no error", str(error))
             return
@@ -69,7 +71,9 @@ class AmdTarget:
         for level, calls in (("-O3", sample), ("-O0", [call for call in sample if call.operation.space == "global"])):
             source = self.write("objects", program_of(calls, "").source(), with_reference=False)
             try:
-                self.compiler.build(self.folder, source, self.processor, [*self.flags, *self.widened, level, "-DCALLS_ONLY"])
+                self.compiler.build(
+                    self.folder, source, self.processor, [*self.flags, *self.widened, level, "-DCALLS_ONLY"]
+                )
             except CompileError as error:
                 yield Outcome("assembly", "failed", f"the probes as an object at {level}", "no error", str(error))
 
@@ -131,12 +135,16 @@ class _Build:
         twins = program_of([twin_of(twin)._replace(twin=twin) for twin in names], "Own")
         descriptors = program_of(DESCRIPTOR_CALLS, "OwnDescriptor")
         source = target.write(name, ours.source(), twins.source() + descriptors.source())
-        self.compiled: Compiled = compile_probes(compiler, target.folder, source, target.processor, [*target.flags, *flags])
+        self.compiled: Compiled = compile_probes(
+            compiler, target.folder, source, target.processor, [*target.flags, *flags]
+        )
         # The counters go by the names that the compiler's own waits give them.
         self.reader = Reader(compiler.assembly, counters=read_roles(self.compiled.own))
         self.listing: Listing = read_listing(self.compiled.own_text + self.compiled.others, self.reader)
         size = self.compiled.wave_size
-        self.layout: Layout | None = read_layout(observe(descriptors, self.listing, self.reader, size, None), target.family)
+        self.layout: Layout | None = read_layout(
+            observe(descriptors, self.listing, self.reader, size, None), target.family
+        )
         self.twins = {seen.call.twin: seen for seen in observe(twins, self.listing, self.reader, size, self.layout)}
         self.observed = list(observe(ours, self.listing, self.reader, size, self.layout))
 
@@ -146,7 +154,7 @@ class _Build:
             twin = self.twins.get(seen.call.twin)
             is_story = bool(seen.call.finished or (twin and not seen.call.judged))
             if unknown := seen.unknown or (twin.unknown if twin else ""):
-                check = "ordering" if is_story else "values"
+                check: Check = "ordering" if is_story else "values"
                 yield Outcome(check, "not_checked", str(seen.call), "code that gfxgen can evaluate", unknown)
                 continue
             yield from check_values(seen)

@@ -10,10 +10,17 @@ from gfxgen.verify.observe import Observed
 from gfxgen.verify.results import Outcome, expect
 
 _MAKE = "__builtin_amdgcn_make_buffer_rsrc"
-_BODY = f'const auto made = {_MAKE}(anywhere<char>(p), 0, size, 0); asm volatile(".ident \\"result %0\\"" : : "s"(made));'
+_BODY = (
+    f'const auto made = {_MAKE}(anywhere<char>(p), 0, size, 0); asm volatile(".ident \\"result %0\\"" : : "s"(made));'
+)
 
 DESCRIPTOR_CALLS = [
-    Call(Operation("descriptor"), _BODY, {"p": uniform("u64", 0), "size": uniform("unsigned", 1)}, condition=f"__has_builtin({_MAKE})")
+    Call(
+        Operation("descriptor"),
+        _BODY,
+        {"p": uniform("u64", 0), "size": uniform("unsigned", 1)},
+        condition=f"__has_builtin({_MAKE})",
+    )
 ]
 
 
@@ -30,4 +37,6 @@ def check_last_word(seen: Observed, family: Family | None) -> Iterator[Outcome]:
     if family and family.descriptor and seen.call.model:
         for word in seen.memory.last_words:
             expected = f"the spec's {family.descriptor.word3:#x}"
-            yield expect("values", word == family.descriptor.word3, f"{seen.call}: its descriptor's word 3", expected, hex(word))
+            yield expect(
+                "values", word == family.descriptor.word3, f"{seen.call}: its descriptor's word 3", expected, hex(word)
+            )

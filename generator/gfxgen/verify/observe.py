@@ -18,7 +18,7 @@ _LANES = (3, 5, 6, 9, 12, 17, 20, 22, 25, 28, 30)
 
 @dataclass
 class Observed:
-    """`events` has those of each instruction in `trace`. `unknown` names what stopped the evaluator, if anything did."""
+    """`events` has those of each instruction in `trace`. `unknown` names what stopped the evaluator, if any."""
 
     call: Call
     lanes: Sequence[int]
@@ -33,7 +33,8 @@ class Observed:
 
     def values(self) -> list[Values]:
         return [
-            {"lane": lane} | {name: given.values[place % len(given.values)] for name, given in self.call.arguments.items()}
+            {"lane": lane}
+            | {name: given.values[place % len(given.values)] for name, given in self.call.arguments.items()}
             for place, lane in enumerate(self.lanes)
         ]
 
@@ -58,7 +59,9 @@ def observe(program: Program, listing: Listing, reader: Reader, size: int, layou
         yield from seen.values()
 
 
-def _run(program: Program, listing: Listing, name: str, wave: Wave, lanes: list[int], seen: dict[int, Observed]) -> None:
+def _run(
+    program: Program, listing: Listing, name: str, wave: Wave, lanes: list[int], seen: dict[int, Observed]
+) -> None:
     flow, statements = listing.kernels[name], listing.statements[name]
     now: Observed | None = None
     arguments: Iterator[Sequence[int]] = iter(())

@@ -78,7 +78,9 @@ def check_order(seen: Observed, twins: Mapping[str, Observed]) -> Iterator[Outco
         early = moment.in_flight - allowed[moment.name]
         # The compiler's fence may leave a store that it knows of to the write-back, and some drop the wait after it.
         if releases_far and moment.name != "after":
-            early |= moment.in_flight & ({"data"} | (caches if moment.name == "flag" and "seen" not in allowed else set()))
+            early |= moment.in_flight & (
+                {"data"} | (caches if moment.name == "flag" and "seen" not in allowed else set())
+            )
         what = f"{call}: at {moment.name}, {' and '.join(sorted(early))} may be in flight"
         outcome = expect("ordering", not early, what, _told(twins[call.twin]), _told(seen))
         if early and call.detail and early <= caches:

@@ -92,7 +92,9 @@ class PtxJudge:
         if bool(step.rest) != (operation.hint != "regular") and not (may_drop and not step.rest):
             status = "failed"
         hint = "" if operation.hint == "regular" else ", with a hint"
-        expected = f"{'an ordinary ' + step.kind if ordinary else 'as ' + own.mnemonic}, of {operation.size} bytes{hint}"
+        expected = (
+            f"{'an ordinary ' + step.kind if ordinary else 'as ' + own.mnemonic}, of {operation.size} bytes{hint}"
+        )
         return Outcome("accesses", status, str(call), expected, step.mnemonic)
 
     def _atomic(self, call: Call, step: Step, own: Step) -> Outcome:
@@ -102,7 +104,9 @@ class PtxJudge:
         name = operation.hardware_atomic
         if operation.element in HALVES:
             # CUDA's atomic_ref has no sum of halves, so the element's own name must be in a sum's words.
-            same = not step.rest & own.rest or bool({operation.element, operation.element.removesuffix("x2")} & step.rest)
+            same = not step.rest & own.rest or bool(
+                {operation.element, operation.element.removesuffix("x2")} & step.rest
+            )
         elif name.startswith(("min", "max")) and operation.element not in FLOATS:
             same = step.rest == own.rest and step.mnemonic.split(".")[-1] in own.mnemonic.split(".")
         else:

@@ -7,7 +7,13 @@ from xml.etree import ElementTree
 from gfxgen.errors import printable
 from gfxgen.verify.results import CHECKS, Outcome, Status, TargetResult
 
-_CELLS: dict[Status, str] = {"passed": "ok", "note": "note", "failed": "FAILED", "not_checked": "UNCHECKED", "skipped": "-"}
+_CELLS: dict[Status, str] = {
+    "passed": "ok",
+    "note": "note",
+    "failed": "FAILED",
+    "not_checked": "UNCHECKED",
+    "skipped": "-",
+}
 _SHOWN = 5
 
 

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, get_args
 
-Check = Literal["assembly", "accesses", "waits", "registers", "polling", "hazards", "ordering", "wave", "modes", "values"]
+Check = Literal[
+    "assembly", "accesses", "waits", "registers", "polling", "hazards", "ordering", "wave", "modes", "values"
+]
 Status = Literal["passed", "note", "failed", "not_checked", "skipped"]
 
 CHECKS: tuple[Check, ...] = get_args(Check)
@@ -61,4 +63,7 @@ def _grouped(outcomes: Iterable[Outcome]) -> list[Outcome]:
         else:
             key = (outcome.check, re.sub(r"[0-9]+", "", outcome.expected + outcome.actual))
         groups.setdefault(key, []).append(outcome)
-    return [first._replace(what=f"{first.what} (and {len(more)} more)") if more else first for first, *more in groups.values()]
+    return [
+        first._replace(what=f"{first.what} (and {len(more)} more)") if more else first
+        for first, *more in groups.values()
+    ]

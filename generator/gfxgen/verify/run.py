@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Callable, Sequence
 from concurrent.futures import as_completed
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,7 +77,9 @@ def _start_job(catalog: Catalog, subject: Subject, choice: Choice, folder: Path)
         if isinstance(compiler, Clang):
             _targets[processor] = AmdTarget(compiler, folder, processor, subject, catalog.family_of(processor))
         else:
-            _targets[processor] = PtxTarget(compiler, folder, processor, subject, catalog.instruction_set_of(processor).assembly)
+            _targets[processor] = PtxTarget(
+                compiler, folder, processor, subject, catalog.instruction_set_of(processor).assembly
+            )
 
 
 def _check(processor: str, optimised: bool) -> list[Outcome]:
@@ -98,7 +101,7 @@ def verify(
     with scratch_folder() as folder:
         subject.lay_out(folder)
         work = [(processor, optimised) for processor in choice.by_processor for optimised in (True, False)]
-        with job_pool(min(jobs, len(work)), _start_job, catalog, subject, choice, folder) as pool:
+        with job_pool(min(jobs, len(work)), partial(_start_job, catalog, subject, choice, folder)) as pool:
             futures = {pool.submit(_check, *step): step[0] for step in work}
             in_text = list(check_asm_text(subject.headers))
             for done, future in enumerate(as_completed(futures), 1):

@@ -44,12 +44,23 @@ class Inspector:
     ) -> None:
         processor, *features = target.split(":")
         pipeline = hazards.pipeline_of(family)
-        rows = {n: row for n, row in pipeline.hazards.items() if row.rule in rules and processor in (row.only or [processor])}
+        rows = {
+            n: row
+            for n, row in pipeline.hazards.items()
+            if row.rule in rules and processor in (row.only or [processor])
+        }
         known = {name: row for name, row in rows.items() if insisted or compiler is None or row.since <= compiler}
         self.too_new = {row.rule for name, row in rows.items() if name not in known}
         own = family.descriptor.word3 if family.descriptor else None
         words = {f.descriptor.word3: f.family for f in reversed(families) if f.descriptor and f.descriptor.word3 != own}
-        self.target = Target(family, tuple(features), insisted or compiler is not None, reader, HazardFinder(pipeline, known, reader.groups), words)
+        self.target = Target(
+            family,
+            tuple(features),
+            insisted or compiler is not None,
+            reader,
+            HazardFinder(pipeline, known, reader.groups),
+            words,
+        )
         self.rules = [hazards.find, *(find for name, find in _RULES.items() if name in rules)]
 
     def faults(self, function: Function, flow: Flow) -> list[Fault]:

@@ -27,7 +27,7 @@ def find(subject: Subject) -> Iterator[Fault]:
                 continue
             seen.add((writer, last))
             word = subject.values.result(writer, Registers(last))
-            if word in subject.target.other_words:
+            if word is not None and word in subject.target.other_words:
                 family = subject.target.other_words[word]
                 message = f"the descriptor's word 3 is {word:#010x}, which is {family}'s; loads may return zeros"
                 yield Fault(NAME, "warning", writer, index, message, f"use {descriptor.word3:#010x}")

@@ -35,4 +35,6 @@ def _is_flag(subject: Subject, index: int) -> bool:
     if not is_global(instruction) or not has_scope(subject.target, instruction, "store", "device"):
         return False
     access = known_access(instruction)
-    return access is not None and access.size <= _LARGEST_FLAG and not subject.values.of(index, access.data[0]).by_thread
+    return (
+        access is not None and access.size <= _LARGEST_FLAG and not subject.values.of(index, access.data[0]).by_thread
+    )

@@ -15,7 +15,9 @@ def find(subject: Subject) -> Iterator[Fault]:
     target, code = subject.target, subject.code
     feature = target.family.assembly.replay_feature
     level: Level = "error" if f"{feature}+" in target.features else "warning"
-    if not target.family.hazards.clause or not (level == "error" or (feature in target.features and target.for_any_mode)):
+    if not target.family.hazards.clause or not (
+        level == "error" or (feature in target.features and target.for_any_mode)
+    ):
         return
     fix = f"put '{padding(target.family, target.family.hazards.clause)[0]}' before the second instruction"
     for kinds in (ACCESSES, ("scalar_load",)):

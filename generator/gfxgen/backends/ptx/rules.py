@@ -54,7 +54,7 @@ def _ordered(family: Family) -> Problems:
     if ordered is None:
         yield Problem(("ordered",), "'ordered' is missing")
         return
-    lacking = {
+    lacking: dict[str, set[str] | set[int]] = {
         "scopes": set(SCOPES) - ordered.scopes.keys(),
         "orders": set(ORDERS[:-1]) - ordered.orders.keys(),
         "load": set(SIZES) - ordered.load.keys(),

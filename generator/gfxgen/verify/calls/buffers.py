@@ -7,6 +7,7 @@ from gfxgen.isa.memory import Memory, generic, updated
 from gfxgen.isa.numbers import signed, unsigned
 from gfxgen.isa.wave import Trapped
 from gfxgen.operations import Operation, Space, size_of
+from gfxgen.spec.model import Kind
 from gfxgen.verify.calls.atomics import ATOMIC, arithmetic, operands
 from gfxgen.verify.calls.base import (
     TYPES,
@@ -28,27 +29,27 @@ _SPACES: dict[Space, str] = {"global": "Global", "lds": "Lds", "generic": "Gener
 
 
 class Buffer(NamedTuple):
-    """`unit` is the bytes of an element, `count` the elements of one access, and `index` the bits of the index's type."""
+    """`unit` is the bytes of an element, and `elements` says how many there are in one access."""
 
     element: str = "unsigned"
     unit: int = 4
-    count: int = 1
+    elements: int = 1
     check: RangeCheck = "exact"
     long: bool = False
     space: Space = "global"
-    index: int = 32
+    index_bits: int = 32
     packed: int = 1
     namespace: str = "api"
 
     @property
     def value(self) -> str:
-        return self.element if self.count == 1 else f"several<{self.element}, {self.count}>"
+        return self.element if self.elements == 1 else f"several<{self.element}, {self.elements}>"
 
     @property
     def size(self) -> int:
         """It ends in the middle of an access, where it may."""
-        half = self.count // 2
-        return 6 * self.count + (half if half * self.unit % 4 == 0 else 0)
+        half = self.elements // 2
+        return 6 * self.elements + (half if half * self.unit % 4 == 0 else 0)
 
     def made(self, coherence: str, *more: str) -> str:
         name = f"{self.namespace}::make_{'long_' if self.long else ''}dynamic_buffer"
@@ -58,30 +59,30 @@ class Buffer(NamedTuple):
         return f"const auto buffer = {name}<{', '.join(parameters)}>({', '.join(['p', 'size', *more])}); "
 
     def arguments(self, *, edges: bool) -> dict[str, Argument]:
-        n = self.count
+        n = self.elements
         indices, invalid = [0, 5 * n], []
         if edges:
             invalid = [3 * n, 1 << 29]
         if edges and self.check != "none" and self.space == "global":
             indices += [6 * n, 7 * n, -2 * n, -(1 << 31), (1 << 32) // self.unit + 2 * n]
-            indices += [(1 << 32) + 4 * n] if self.index == 64 else []
+            indices += [(1 << 32) + 4 * n] if self.index_bits == 64 else []
         return {
             "p": pointer(self.element, self.space, 0xE0, source="uniform"),
             "size": uniform("long long" if self.long else "int", self.size * self.packed - (self.packed - 1)),
-            "i": given("int" if self.index == 32 else "long long", *indices, *invalid),
+            "i": given("int" if self.index_bits == 32 else "long long", *indices, *invalid),
             "valid": given("unsigned", *[1] * len(indices), *[0] * len(invalid)),
         }
 
     def addresses(self, values: Values) -> list[int | None]:
         """Of each element of the access, if it is to be touched."""
-        i = signed(values["i"], self.index)
+        i = signed(values["i"], self.index_bits)
         if self.check == "hardware":
             i = unsigned(i * self.unit, 32) // self.unit
         size = -(-values["size"] // self.packed)
         unchecked = self.check == "none" or self.space != "global"
         return [
             values["p"] + (i + k) * self.unit if values["valid"] and (unchecked or (i >= 0 and i + k < size)) else None
-            for k in range(self.count)
+            for k in range(self.elements)
         ]
 
     def read(self, memory: Memory, values: Values) -> int:
@@ -96,12 +97,12 @@ class Buffer(NamedTuple):
 
     def __str__(self) -> str:
         kind = f"{'long ' if self.long else ''}{'drop-in ' if self.namespace != 'api' else ''}buffer"
-        return f"{self.count} x {self.element} in a {kind} with the check '{self.check}'"
+        return f"{self.elements} x {self.element} in a {kind} with the check '{self.check}'"
 
 
 def access(operation: Operation, buffer: Buffer, *, edges: bool = True, coherence: str = "") -> Call:
     arguments, made = buffer.arguments(edges=edges), buffer.made(coherence or policy(operation))
-    operation = operation._replace(size=buffer.unit * buffer.count, space=buffer.space)
+    operation = operation._replace(size=buffer.unit * buffer.elements, space=buffer.space)
 
     def get(memory: Memory, values: Values) -> list[int]:
         return [buffer.read(memory, values)]
@@ -116,12 +117,12 @@ def access(operation: Operation, buffer: Buffer, *, edges: bool = True, coherenc
     else:
         arguments["x"] = data(buffer.value, operation.size, lanes=len(arguments["i"].values))
         call = Call(operation, f"{made}buffer.Set<{buffer.value}>(i, valid, x);", arguments, put, judged="store")
-    return call._replace(detail=str(buffer), whole=buffer.count == 1, at_least=buffer.space == "generic")
+    return call._replace(detail=str(buffer), whole=buffer.elements == 1, at_least=buffer.space == "generic")
 
 
 def _with_invalid_value(operation: Operation, buffer: Buffer) -> Call:
     def model(memory: Memory, values: Values) -> list[int]:
-        repeated = sum(values["invalid"] << 8 * buffer.unit * k for k in range(buffer.count))
+        repeated = sum(values["invalid"] << 8 * buffer.unit * k for k in range(buffer.elements))
         return [buffer.read(memory, values) if values["valid"] else repeated]
 
     call = access(operation, buffer)
@@ -136,17 +137,17 @@ def _edge_buffers(context: Context) -> Iterator[Buffer]:
         yield Buffer(check=check)
         yield Buffer("word<2>", 2, 8, check)
         if check != "hardware":
-            yield Buffer(count=4, check=check, long=True, index=64)
+            yield Buffer(elements=4, check=check, long=True, index_bits=64)
     yield Buffer("word<1>", 1)
     yield Buffer("word<1>", 1, 32)
-    yield Buffer("u64", 8, index=64)
-    yield Buffer(count=8, check="hardware", index=64)
+    yield Buffer("u64", 8, index_bits=64)
+    yield Buffer(elements=8, check="hardware", index_bits=64)
     yield Buffer("nibbles", 1, packed=2)
-    yield Buffer(count=8, space="lds")
-    yield Buffer(count=2, space="generic")
+    yield Buffer(elements=8, space="lds")
+    yield Buffer(elements=2, space="generic")
     if context.drop_in:
-        yield Buffer(count=4, check="hardware", namespace="ck")
-        yield Buffer(check="none", long=True, index=64, namespace="ck")
+        yield Buffer(elements=4, check="hardware", namespace="ck")
+        yield Buffer(check="none", long=True, index_bits=64, namespace="ck")
 
 
 def accesses(operations: Sequence[Operation], context: Context) -> Iterator[Call]:
@@ -157,7 +158,7 @@ def accesses(operations: Sequence[Operation], context: Context) -> Iterator[Call
     for kind in ("Get", "Set"):
         for buffer in _edge_buffers(context):
             yield access(Operation(kind, scope="device" if buffer.namespace == "api" else "wave"), buffer)
-        yield access(Operation(kind), Buffer(count=2, space="lds"))
+        yield access(Operation(kind), Buffer(elements=2, space="lds"))
         values = set(context.family.coherence.enumerators.values()) if context.family else {1, 2}
         for value in sorted(values):
             for long in (False, True):
@@ -168,27 +169,37 @@ def accesses(operations: Sequence[Operation], context: Context) -> Iterator[Call
 
 def operand_twin(name: str) -> Call:
     kind, value = name.split()[0], name.split()[-1]
-    body = f"result(own_raw_load(line{{}}, i, 0, {value}));" if kind == "Get" else f"own_raw_store(i, line{{}}, i, 0, {value});"
+    body = (
+        f"result(own_raw_load(line{{}}, i, 0, {value}));"
+        if kind == "Get"
+        else f"own_raw_store(i, line{{}}, i, 0, {value});"
+    )
     return Call(Operation(kind), body, {"i": given("unsigned", 0)})
 
 
 def _reduction(operation: Operation, buffer: Buffer, *, edges: bool, update: str = "") -> Call:
-    name, size = arithmetic(operation).removesuffix("x2"), buffer.unit * buffer.count
+    name, size = arithmetic(operation).removesuffix("x2"), buffer.unit * buffer.elements
     arguments = buffer.arguments(edges=edges)
     start = arguments["p"].values[0]
-    arguments["x"] = given(buffer.value, *operands([start + i * buffer.unit for i in arguments["i"].values], size, buffer.unit))
+    arguments["x"] = given(
+        buffer.value, *operands([start + i * buffer.unit for i in arguments["i"].values], size, buffer.unit)
+    )
 
     def model(memory: Memory, values: Values) -> list[int]:
         for at, part in buffer.parts(values):
             place, address = generic(at)
-            old = memory.load(place, address, buffer.unit) if update == "Add" else memory.peek(place, address, buffer.unit)
+            old = (
+                memory.load(place, address, buffer.unit)
+                if update == "Add"
+                else memory.peek(place, address, buffer.unit)
+            )
             new = part if update == "Set" else updated(name, buffer.unit, old, part)
             memory.store(place, address, buffer.unit, new, "store" if update in ("Set", "Add") else ATOMIC)
         return []
 
     member = f"Update<{buffer.namespace}::InMemoryDataOperationEnum::{update}>" if update else operation.kind
     body = f"{buffer.made(policy(operation))}buffer.{member}(i, valid, x);"
-    judged = "store" if update in ("Set", "Add") else "atomic"
+    judged: Kind = "store" if update in ("Set", "Add") else "atomic"
     shown = operation._replace(kind="Update") if update else operation
     return Call(shown, body, arguments, model, ", ".join(filter(None, (update, str(buffer)))), judged)
 
@@ -206,13 +217,13 @@ def reductions(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
         if operation.scope == "device" and operation.element not in ("f16", "bf16"):
             yield _reduction(operation, buffer._replace(long=True), edges=everywhere)
         if everywhere and operation.space == "global":
-            yield _reduction(operation, buffer._replace(count=2, check="hardware"), edges=True)
+            yield _reduction(operation, buffer._replace(elements=2, check="hardware"), edges=True)
 
 
 def updates(_: Sequence[Operation], context: Context) -> Iterator[Call]:
     for update in ("Set", "Add", "AtomicAdd", "AtomicMax"):
         operation = Operation("AtomicMax" if update == "AtomicMax" else "AtomicAdd", 4, scope="device", element="i32")
-        yield _reduction(operation, Buffer("int", count=2), edges=True, update=update)
+        yield _reduction(operation, Buffer("int", elements=2), edges=True, update=update)
         if context.drop_in:
             operation = operation._replace(scope="device" if "Atomic" in update else "wave")
             yield _reduction(operation, Buffer("int", check="none", namespace="ck"), edges=True, update=update)
@@ -225,18 +236,25 @@ def makers(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
         raise Trapped
 
     for operation in operations:
-        buffer = Buffer(long="long" in operation.kind, index=64)
+        buffer = Buffer(long="long" in operation.kind, index_bits=64)
         call = access(Operation("Get"), buffer, edges=False)._replace(operation=operation, judged=None, alone=True)
         largest = 1 << 33 if buffer.long else 1 << 29
         for size in (largest, -1, *([] if buffer.long else [largest + 1])):
-            changed = {"size": call.arguments["size"]._replace(values=[size]), "i": given("long long", largest - 1, largest)}
+            changed = {
+                "size": call.arguments["size"]._replace(values=[size]),
+                "i": given("long long", largest - 1, largest),
+            }
             model = call.model if size == largest else trap
             yield call._replace(arguments={**call.arguments, **changed}, model=model, detail=f"a size of {size}")
 
 
 def members(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
     buffer = Buffer()
-    answers = {"GetAddressSpace": "== api::AddressSpaceEnum::Global", "IsStaticBuffer": "== false", "IsDynamicBuffer": ""}
+    answers = {
+        "GetAddressSpace": "== api::AddressSpaceEnum::Global",
+        "IsStaticBuffer": "== false",
+        "IsDynamicBuffer": "",
+    }
     for operation in operations:
         call = access(Operation("Set" if operation.kind == "operator()" else "Get"), buffer, edges=False)
         if operation.kind in answers:

@@ -11,7 +11,7 @@ LANE = "int(__builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0u)))"
 
 
 def _copy(operation: Operation, buffer: Buffer, *, edges: bool) -> Call:
-    size = buffer.unit * buffer.count
+    size = buffer.unit * buffer.elements
     for_the_wave = operation.kind == "CopyToLds" or buffer.namespace != "api"
     pitch = 16 if size == 12 and for_the_wave else size
     arguments = buffer.arguments(edges=edges) | {
@@ -26,9 +26,10 @@ def _copy(operation: Operation, buffer: Buffer, *, edges: bool) -> Call:
 
     space = buffer.namespace
     body = (
-        f"{buffer.made(policy(operation))}auto lds = {space}::make_dynamic_buffer<{space}::AddressSpaceEnum::Lds>(q, 999); "
-        f"buffer.{operation.kind}<decltype(lds), {buffer.count}>"
-        f"(lds, i, first{'' if for_the_wave else f' + {LANE} * {buffer.count}'}, valid);"
+        f"{buffer.made(policy(operation))}"
+        f"auto lds = {space}::make_dynamic_buffer<{space}::AddressSpaceEnum::Lds>(q, 999); "
+        f"buffer.{operation.kind}<decltype(lds), {buffer.elements}>"
+        f"(lds, i, first{'' if for_the_wave else f' + {LANE} * {buffer.elements}'}, valid);"
     )
     return Call(operation._replace(size=size), body, arguments, model, str(buffer), "load")
 
@@ -37,7 +38,12 @@ def copies(operations: Sequence[Operation], context: Context) -> Iterator[Call]:
     for operation in covering(operations, lambda o: (o.kind, o.scope), lambda o: (o.kind, o.hint)):
         yield _copy(operation, Buffer(), edges=False)
     for kind in ("CopyToLds", "DirectCopyToLds"):
-        for buffer in (Buffer("word<2>", 2, 2), Buffer(count=3), Buffer(count=4, check="hardware"), Buffer(long=True)):
+        for buffer in (
+            Buffer("word<2>", 2, 2),
+            Buffer(elements=3),
+            Buffer(elements=4, check="hardware"),
+            Buffer(long=True),
+        ):
             yield _copy(Operation(kind, scope="device"), buffer, edges=True)
     if context.drop_in:
         yield _copy(Operation("DirectCopyToLds"), Buffer(check="hardware", namespace="ck"), edges=True)
@@ -50,7 +56,7 @@ def _transposed(context: Context) -> Iterator[Call]:
         buffer = Buffer(f"word<{load.element}>", load.element, load.size // load.element, space=load.space)
         call = access(Operation("Get"), buffer, edges=False)
         if load.space == "global":
-            changed = {"i": given("int", 0, 7 * buffer.count, buffer.count), "valid": given("unsigned", 1, 1, 0)}
+            changed = {"i": given("int", 0, 7 * buffer.elements, buffer.elements), "valid": given("unsigned", 1, 1, 0)}
             call = call._replace(arguments={**call.arguments, **changed})
         body = call.body.replace(">(i, valid)", ", true>(i, valid)")
         yield call._replace(body=body, detail=f"transposed, {buffer}", condition=f"__has_builtin({builtin})")

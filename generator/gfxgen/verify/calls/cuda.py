@@ -10,7 +10,10 @@ _INTRINSICS = {
     "lds_barrier": ("api::lds_barrier();", "__syncthreads();"),
     "group_barrier": ("api::group_barrier();", "__syncthreads();"),
     "backoff": ("api::backoff<3>();", "__nanosleep(96);"),
-    "wave_uniform": ("use(api::wave_uniform(any<unsigned>()));", "use(__shfl_sync(__activemask(), any<unsigned>(), 0));"),
+    "wave_uniform": (
+        "use(api::wave_uniform(any<unsigned>()));",
+        "use(__shfl_sync(__activemask(), any<unsigned>(), 0));",
+    ),
 }
 _WAITED = {"wait_loads": "system", "wait_stores": "system", "wait_all": "system"}
 

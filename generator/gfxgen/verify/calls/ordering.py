@@ -57,7 +57,7 @@ def story_twin(name: str) -> Call:
     shape, order_name, scope_name = name.split()
     order = next(order for order in ("acquire", "release", "acq_rel", "seq_cst") if order == order_name)
     scope = next(scope for scope in SCOPES if scope == scope_name)
-    operation = Operation(shape, scope=scope, order=order)  # type: ignore[arg-type]
+    operation = Operation(shape, scope=scope, order=order)
     how = f"__ATOMIC_{order.upper()}, {2 + SCOPES.index(scope)}"
     middles = {
         "load": f"got = __hip_atomic_load(flag, {how});",
@@ -86,7 +86,9 @@ def ordered(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
     for operation in operations:
         if operation.space == "global" and (operation.size, operation.hint) in ((4, "regular"), (16, "non_temporal")):
             name = f"api::{operation.kind}<{policy(operation)}>"
-            shape, middle = ("load", f"got = {name}(flag);") if operation.order == "acquire" else ("store", f"{name}(flag, got);")
+            shape, middle = (
+                ("load", f"got = {name}(flag);") if operation.order == "acquire" else ("store", f"{name}(flag, got);")
+            )
             call = _story(operation, _IN_ASM, middle, f"word<{operation.size}>")
             yield call._replace(twin=twin_name(shape, operation))
 
@@ -96,7 +98,9 @@ def fetches(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
         return (o.kind, str(o.element)[0] == "f") if o.order == "acq_rel" and o.scope == "system" else None
 
     def each_float(o: Operation) -> object:
-        return (o.kind, o.element) if str(o.element)[0] == "f" and o.order == "acq_rel" and o.scope == "device" else None
+        return (
+            (o.kind, o.element) if str(o.element)[0] == "f" and o.order == "acq_rel" and o.scope == "device" else None
+        )
 
     candidates = [o for o in operations if o.space == "global" and o.order != "relaxed"]
     for operation in covering(candidates, lambda o: (o.scope, o.order), each_function, each_float):
@@ -107,7 +111,10 @@ def fetches(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
 
 
 def _copying() -> dict[str, Argument]:
-    return {"source": pointer("unsigned", "global", 0x80, source="uniform"), "copy": pointer("unsigned", "lds", 0x400, source="uniform")}
+    return {
+        "source": pointer("unsigned", "global", 0x80, source="uniform"),
+        "copy": pointer("unsigned", "lds", 0x400, source="uniform"),
+    }
 
 
 def barriers(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
@@ -126,5 +133,7 @@ def waits_for_copies(operations: Sequence[Operation], _: Context) -> Iterator[Ca
     (operation,) = operations
     arguments = _copying()
     yield Call(operation, f"{_COPY}api::wait_lds_copies(); result(0);", arguments, alone=True, finished=["copy"])
-    body = f"{_COPY}buffer.DirectCopyToLds<decltype(into), 1>(into, 1, other, true); api::wait_lds_copies<1>(); result(0);"
+    body = (
+        f"{_COPY}buffer.DirectCopyToLds<decltype(into), 1>(into, 1, other, true); api::wait_lds_copies<1>(); result(0);"
+    )
     yield Call(operation, body, arguments | {"other": uniform("int", 32)}, None, "of 1", alone=True, finished=["copy"])

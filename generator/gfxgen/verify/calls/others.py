@@ -64,6 +64,9 @@ def conversions(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
 
     for operation in operations:
         # Two ties for bfloat16, of which one rounds up, and a number that rounds up in either.
-        arguments = {"x": given("float", 0x3F818000, 0xC0828000, 0x4049FFDB), "y": data(f"api::{operation.kind}", 2, lanes=3)}
+        arguments = {
+            "x": given("float", 0x3F818000, 0xC0828000, 0x4049FFDB),
+            "y": data(f"api::{operation.kind}", 2, lanes=3),
+        }
         body = f"result(api::{operation.kind}(x)); result(float(y));"
         yield Call(operation, body, arguments, half if operation.kind == "half" else bfloat16)

@@ -5,7 +5,7 @@ from itertools import cycle
 
 from gfxgen.isa.memory import Memory, generic
 from gfxgen.operations import LONGEST_BATCH, Operation
-from gfxgen.spec.model import SIZES
+from gfxgen.spec.model import SIZES, Kind
 from gfxgen.verify.calls.base import Call, Context, Values, covering, data, given, pointer, policy
 
 # In elements: whether the compiler knows it, and its value. The large ones pass the instruction's offset.
@@ -56,7 +56,12 @@ def singles(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
     for operation in operations:
         if operation.space != "global" or operation.kind not in ("load", "store"):
             continue
-        if operation.kind == "load" and operation.size >= 8 and _is_performed(operation) and operation.hint != "high_temporal":
+        if (
+            operation.kind == "load"
+            and operation.size >= 8
+            and _is_performed(operation)
+            and operation.hint != "high_temporal"
+        ):
             yield _part(operation)
         if operation.scope == "wave" and operation.size in (4, 16) and operation.hint == "regular":
             yield _single(operation, "volatile ")
@@ -77,7 +82,9 @@ def _several(operation: Operation, count: int, known: bool, stride: int) -> Call
     if strided:
         arguments["p"] = pointer(word, operation.space, 0x10, 0x1000)
     else:
-        arguments |= {f"p{k}": pointer(word, operation.space, 0x130 * (count - k), 0x2000 + 0x50 * k) for k in range(count)}
+        arguments |= {
+            f"p{k}": pointer(word, operation.space, 0x130 * (count - k), 0x2000 + 0x50 * k) for k in range(count)
+        }
     where = "p" if strided else "at"
     body = "" if strided else f"{word}* const at[] = {{{', '.join(f'p{k}' for k in range(count))}}}; "
     name = f"api::{operation.kind}<{policy(operation)}>"
@@ -98,7 +105,7 @@ def _several(operation: Operation, count: int, known: bool, stride: int) -> Call
         return results
 
     detail = f"{count} with {'the constant' if known else 'a run-time'} {'stride' if strided else 'offset'} {stride}"
-    judged = "load" if loads else "store"
+    judged: Kind = "load" if loads else "store"
     return Call(operation, body, arguments, model, detail, judged, whole=_is_performed(operation), together=count)
 
 
@@ -106,7 +113,9 @@ def batches(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
     """Each policy, size and length has its own text in the headers, and no two of those depend on each other."""
 
     def in_asm(operation: Operation) -> bool:
-        return operation.hint == "non_temporal" and operation.scope == ("system" if operation.space == "global" else "group")
+        return operation.hint == "non_temporal" and operation.scope == (
+            "system" if operation.space == "global" else "group"
+        )
 
     def policies(o: Operation) -> object:
         return (o.kind, o.scope, o.hint, o.space) if o.kind.endswith("batch") else (o.kind, o.scope)
