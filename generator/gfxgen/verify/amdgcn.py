@@ -1,11 +1,13 @@
 """The compilations that verify one AMD target."""
 
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from pathlib import Path
 
 from gfxgen.files import write_files
 from gfxgen.isa.instructions import Reader
 from gfxgen.isa.transfers import Layout
+from gfxgen.operations import INTEGERS
 from gfxgen.probes.listing import Compiled, Listing, compile_probes, read_listing
 from gfxgen.probes.reference import read_accesses, read_counting, read_padding, read_roles, reference_flags
 from gfxgen.spec.model import Family
@@ -39,7 +41,8 @@ class AmdTarget:
 
     def optimised(self) -> Iterator[Outcome]:
         try:
-            build = _Build(self, "values", self.subject.calls(VALUES, self.family), self.widened)
+            calls = filterfalse(_rides_with_orders, self.subject.calls(VALUES, self.family))
+            build = _Build(self, "values", list(calls), self.widened)
         except CompileError as error:
             if not self._builds([]):
                 raise ToolError(f"{self.compiler.path} cannot build for {self.processor}: {error}") from None
@@ -56,10 +59,9 @@ class AmdTarget:
 
     def variants(self) -> Iterator[Outcome]:
         values, stories = self.subject.calls(VALUES, self.family), self.subject.calls(ORDERS, self.family)
+        flags = [*self.widened, "-DCALLS_ONLY", f"-D{self.subject.prefix}NO_MATRIX"]
         try:
-            build = _Build(
-                self, "orders", stories, [*self.widened, "-DCALLS_ONLY", f"-D{self.subject.prefix}NO_MATRIX"]
-            )
+            build = _Build(self, "orders", [*stories, *filter(_rides_with_orders, values)], flags)
         except CompileError as error:
             yield Outcome("assembly", "failed", "the probes of orders", "no error", str(error))
             return
@@ -113,6 +115,11 @@ class AmdTarget:
         except CompileError:
             return False
         return True
+
+
+def _rides_with_orders(call: Call) -> bool:
+    """So that a target's two jobs take about as long. These have no asm, and so no padding that NO_MATRIX drops."""
+    return call.judged == "atomic" and call.operation.element in INTEGERS and "buffer" not in call.body
 
 
 def _depends_on_mode(call: Call) -> bool:

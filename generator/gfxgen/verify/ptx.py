@@ -26,17 +26,31 @@ class PtxTarget:
         self.judge = PtxJudge(assembly)
 
     def optimised(self) -> Iterator[Outcome]:
+        yield from self._compared("most", [call for place, call in enumerate(self.calls) if place % 5 < 3], [])
+
+    def variants(self) -> Iterator[Outcome]:
+        # With these calls here, the target's two jobs take about as long as each other.
+        others = [call for place, call in enumerate(self.calls) if place % 5 >= 3]
+        yield from self._compared("others", others, ["-DCALLS_ONLY"])
+        sample = program_of(list({call.operation.kind: call for call in self.calls}.values()), "")
+        source = f'#include "values.hpp"\n#include "subject.hip"\n{sample.source()}'
+        try:
+            self._build("debug", source, ["-G", "-cubin", "-DCALLS_ONLY"], "cubin")
+        except CompileError as error:
+            yield Outcome("assembly", "failed", "the probes with -G", "no error", str(error))
+
+    def _compared(self, name: str, calls: Sequence[Call], flags: Sequence[str]) -> Iterator[Outcome]:
         # Each has a kernel to itself, because nothing follows the branches of PTX.
-        ours = program_of([call._replace(alone=True) for call in self.calls], "")
-        texts = list(dict.fromkeys(call.twin for call in self.calls))
-        twins = program_of([Call(self.calls[0].operation, text, alone=True) for text in texts], "Own")
+        ours = program_of([call._replace(alone=True) for call in calls], "")
+        texts = list(dict.fromkeys(call.twin for call in calls))
+        twins = program_of([Call(calls[0].operation, text, alone=True) for text in texts], "Own")
         own = f'#include "reference.cu"\n#include "values.hpp"\n{twins.source()}'
         try:
-            ptx = self._build("both", f'{own}#include "subject.hip"\n{ours.source()}', ["-ptx"], "ptx")
+            ptx = self._build(name, f'{own}#include "subject.hip"\n{ours.source()}', [*flags, "-ptx"], "ptx")
             cubin = self.compiler.build(self.folder, ptx.name, self.processor, ["-cubin"], f"{ptx.stem}.cubin")
         except CompileError as error:
             try:
-                self._build("own", own, ["-ptx"], "ptx")
+                self._build(f"{name}-own", own, ["-ptx"], "ptx")
             except CompileError:
                 raise ToolError(f"{self.compiler.path} cannot build for {self.processor}: {error}") from None
             yield Outcome("assembly", "failed", "the probes", "no error", str(error))
@@ -44,23 +58,16 @@ class PtxTarget:
         yield Outcome("assembly", "passed")
         text = ptx.read_text(encoding="utf-8")
         bodies = dict(re.findall(r"\.entry (probe\w+)\((.*?)^}$", text, re.DOTALL | re.MULTILINE))
-        own_code = {texts[number]: self.judge.read(bodies[name]) for name, (number,) in twins.kernels.items()}
-        for name, (number,) in ours.kernels.items():
-            call = self.calls[number]
-            yield from self.judge.check(call, self.judge.read(bodies[name]), own_code[call.twin])
+        own_code = {texts[number]: self.judge.read(bodies[kernel]) for kernel, (number,) in twins.kernels.items()}
+        for kernel, (number,) in ours.kernels.items():
+            yield from self.judge.check(calls[number], self.judge.read(bodies[kernel]), own_code[calls[number].twin])
         yield from self._polling(bodies)
+        if "probeWave" not in bodies:
+            return
         if self.compiler.disassembler:
             yield from self._machine_code(checked(run([self.compiler.disassembler, "-c", str(cubin)])), text)
         else:
             yield Outcome("accesses", "note", "the final machine code was not read", "nvdisasm on PATH", "none")
-
-    def variants(self) -> Iterator[Outcome]:
-        sample = program_of(list({call.operation.kind: call for call in self.calls}.values()), "")
-        source = f'#include "values.hpp"\n#include "subject.hip"\n{sample.source()}'
-        try:
-            self._build("debug", source, ["-G", "-cubin", "-DCALLS_ONLY"], "cubin")
-        except CompileError as error:
-            yield Outcome("assembly", "failed", "the probes with -G", "no error", str(error))
 
     def _build(self, name: str, text: str, flags: Sequence[str], suffix: str) -> Path:
         stem = f"{self.processor}-{name}"

@@ -1,6 +1,7 @@
 """What a spec must hold for NVIDIA's back end."""
 
 import re
+from collections.abc import Collection
 
 from gfxgen.backends.ptx.lowering import WAIT_SCOPES
 from gfxgen.operations import ORDERS
@@ -54,7 +55,7 @@ def _ordered(family: Family) -> Problems:
     if ordered is None:
         yield Problem(("ordered",), "'ordered' is missing")
         return
-    lacking: dict[str, set[str] | set[int]] = {
+    lacking: dict[str, Collection[str | int]] = {
         "scopes": set(SCOPES) - ordered.scopes.keys(),
         "orders": set(ORDERS[:-1]) - ordered.orders.keys(),
         "load": set(SIZES) - ordered.load.keys(),
