@@ -69,7 +69,7 @@ fuzz: tools
 	$(BIN)/python benchmarks/fuzz.py $(FUZZ_FLAGS)
 
 mutation: tools
-	$(BIN)/python benchmarks/spec_mutation.py
+	$(BIN)/python benchmarks/mutation.py
 
 audit-corpus: tools
 	$(BIN)/python benchmarks/audit_corpus.py

@@ -1,36 +1,15 @@
-"""Changes each checkable fact in the specs in turn, and sees whether verify catches it.
+"""Mutants of the specs: each fact that a compiler can judge, changed to another that still assembles.
 
 A fact is changed where it is stated, so one that several families inherit counts once.
 """
 
 import json
-import os
-import re
-import sys
-import tempfile
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from itertools import pairwise
-from pathlib import Path
-from typing import NamedTuple
 
 from gfxgen.backends import load_catalog
 from gfxgen.spec.model import DIRECTIONS, SCOPES, SIZES
-from gfxgen.toolchain.compilers import open_compiler
-from toolchain import GFXGEN, find, run
-
-
-class Mutation(NamedTuple):
-    """`changes` maps paths in a spec to new values; the first is the fact. Stronger bits are caught by a note."""
-
-    kind: str
-    family: str
-    changes: dict
-    stronger: bool = False
-
-    def __str__(self):
-        path, value = next(iter(self.changes.items()))
-        return f"{self.family}: {'.'.join(map(str, path))} = {json.dumps(value)}"
+from mutants import Build, Mutant
+from toolchain import find, targets_of
 
 
 def _without_each_word(text):
@@ -51,7 +30,7 @@ def _policy(family):
         for weaker in [policy.atomic["group"]] if family.isa == "ptx" else _without_each_word(policy.atomic[scope]):
             yield "scope", {("policy", "atomic", scope): weaker}
     for mode, group in policy.group_in_mode.items():
-        yield "scope", {("policy", "group_in_mode", mode, "load"): policy.load.group}, not group["load"]
+        yield "scope", {("policy", "group_in_mode", mode, "load"): policy.load.group}
 
 
 def _positions(family):
@@ -81,10 +60,11 @@ def _access(family):
         mnemonics = getattr(family.access, direction)
         for size in SIZES:
             yield "mnemonic", {("access", direction, size): mnemonics[size // 2 or 2]}
-    if family.access.offset_bits:
-        yield "offset", {("access", "offset_bits"): family.access.offset_bits + 1}
-    for operation, mnemonic in family.atomics.pointer.items() if family.isa == "amdgcn" else ():
-        yield "mnemonic", {("atomics", "pointer", operation): mnemonic + "x"}
+    pointer = family.atomics.pointer if family.isa == "amdgcn" else {}
+    for operation, mnemonic in pointer.items():
+        siblings = (other for name, other in pointer.items() if name != operation and name[-2:] == operation[-2:])
+        if sibling := next(siblings, None):
+            yield "mnemonic", {("atomics", "pointer", operation): sibling}
 
 
 def _waits(family):
@@ -125,7 +105,7 @@ def _hazards(family):
             "hazard",
             {("hazards", "matrix", name): most - 1 for name, states in hazards.matrix.items() if states == most},
         )
-    for key in ("before_access", "before_store", "before_system_store", "after_store"):
+    for key in ("before_access", "before_store", "before_system_store", "after_store", "after_load"):
         for name in getattr(hazards, key):
             yield "hazard", {("hazards", key): [other for other in getattr(hazards, key) if other != name]}
 
@@ -136,60 +116,36 @@ def _value(family, path):
     return family
 
 
-def mutations():
-    families = {family.family: family for family in load_catalog().families}
-    return [
-        Mutation(kind, name, changes, *stronger)
-        for name, family in families.items()
-        for source in (_policy, _positions, _access, _waits, _wave, _hazards)
-        for kind, changes, *stronger in source(family)
-        if _value(family, path := next(iter(changes))) != _value(families.get(family.inherits), path)
-    ]
+def _build_for(family):
+    if family.isa == "ptx":
+        return Build("nvcc", "sm_80" if "sm_80" in family.processors else family.processors[0])
+    for compiler in filter(find, ("clang-22", "clang-19", "clang-23")):
+        for processor in family.processors:
+            if processor in targets_of(compiler):
+                return Build(compiler, processor)
+    raise RuntimeError(f"no installed compiler knows {family.family}")
 
 
-@cache
-def judge_of(name):
-    """The first compiler here that knows a processor of the family, and that processor."""
-    catalog = load_catalog()
-    family = next(family for family in catalog.families if family.family == name)
-    for compiler in filter(None, map(find, ["clang-22", "clang-19", "clang-23", "nvcc"])):
-        known = open_compiler(compiler, catalog.amd().assembly).processors()
-        if processor := next((processor for processor in family.processors if processor in known), None):
-            return compiler, processor
-    return None
-
-
-def caught(mutation):
-    compiler, processor = judge_of(mutation.family)
-    spec = {"format": 1, "family": "mutant", "inherits": mutation.family, "processors": [processor]}
-    for (*parents, key), value in mutation.changes.items():
+def _mutant(kind, family, changes):
+    """`changes` maps paths in a spec to new values. The first is the fact, and the rest keep the spec valid."""
+    build = _build_for(family)
+    spec = {"format": 1, "family": "mutant", "inherits": family.family, "processors": [build.target]}
+    for (*parents, key), value in changes.items():
         place = spec
         for parent in parents:
             place = place.setdefault(parent, {})
         place[key] = value
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "mutant.yaml").write_text(json.dumps(spec))
-        flags = ["--spec-dir", folder, "--compiler", compiler, "--arch", processor, "--jobs", 1, "--json"]
-        result = run(*GFXGEN, "verify", *flags, check=False)
-    if result.returncode == 2:
-        raise RuntimeError(f"{mutation} did not reach the checks:\n{result.stderr}")
-    return result.returncode == 1 or (mutation.stronger and bool(json.loads(result.stdout)["targets"][0]["notes"]))
+    path, value = next(iter(changes.items()))
+    name = f"{family.family}: {'.'.join(map(str, path))} = {json.dumps(value)}"
+    return Mutant(f"spec: {kind}", name, {"specs/mutant.yaml": json.dumps(spec)}, [build])
 
 
-def main():
-    every = [mutation for mutation in mutations() if re.search("|".join(sys.argv[1:]), str(mutation))]
-    runnable = [mutation for mutation in every if judge_of(mutation.family)]
-    scores = {}
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for mutation, found in zip(runnable, pool.map(caught, runnable), strict=True):
-            scores.setdefault(mutation.kind, []).append(found)
-            print(f"{'caught' if found else 'MISSED'}  {mutation}", flush=True)
-    for kind, found in sorted(scores.items()):
-        print(f"{kind}: {sum(found)} of {len(found)}")
-    total = sum(map(sum, scores.values()))
-    print(f"caught {total} of {len(runnable)}; {len(every) - len(runnable)} not run, for want of a compiler")
-    return total < len(runnable)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def mutants():
+    families = {family.family: family for family in load_catalog().families}
+    return [
+        _mutant(kind, family, changes)
+        for family in families.values()
+        for source in (_policy, _positions, _access, _waits, _wave, _hazards)
+        for kind, changes in source(family)
+        if _value(family, path := next(iter(changes))) != _value(families.get(family.inherits), path)
+    ]

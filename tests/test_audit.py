@@ -1,23 +1,31 @@
-import json
-import os
+"""The rules of audit, on hand-written code and on the compiler's."""
+
 import random
-import textwrap
+import re
 
 import pytest
-import wait_mutation
 
+import hazard_kernels
 import random_kernels
-from gfxgen.toolchain.disassembly import Disassembly
-from static_counts import inspector
-from support import gfxgen, need, write
-from toolchain import run
+from audited import LOAD, USE, assembly, audit
+from support import need, write
+from text_mutation import compile_text
 
-LOAD = "global_load_dword v0, v[8:9], off"
 OTHER = "global_load_dword v1, v[8:9], off"
-USE = "v_mov_b32 v5, v0"
 STORE = "global_store_dwordx4 v[8:9], v[0:3], off"
 MATRIX = "v_mfma_f32_32x32x8_f16 v[0:15], v[20:21], v[20:21], 0"
+DATA = "global_store_dword v1, v0, s[0:1]"
+FLAG = "v_mov_b32 v2, 1; global_store_dword v3, v2, s[2:3]"
+COPY = "s_mov_b32 m0, 0; s_nop 0; buffer_load_dword v1, s[4:7], 0 offen lds"
+MEET = "s_barrier_signal -1; s_barrier_wait -1"
+EXPERT = "s_setreg_imm32_b32 hwreg(26, 0, 2), 2"
+SKIPS = f"s_cmp_eq_u32 s2, 0; s_cbranch_scc1 .La; {LOAD}; .La:; {{}}; s_cbranch_scc1 .Lb; s_waitcnt 0; .Lb:; {USE}"
+LONG_BRANCH = (
+    "s_getpc_b64 s[10:11]; s_add_i32 s12, 16, 4; s_add_u32 s10, s10, s12; s_addc_u32 s11, s11, 0; "
+    "s_setpc_b64 s[10:11]; s_endpgm"
+)
 IN_FLIGHT = "load-in-flight"
+AT_BARRIER = "in-flight-at-barrier"
 
 # Target, code, and the rule that it breaks.
 CASES = [
@@ -57,60 +65,97 @@ CASES = [
     ("gfx942", f"{MATRIX}; s_nop 10; global_store_dword v[18:19], v3, off", None),
     ("gfx942", "v_readfirstlane_b32 s4, v0; s_nop 3; global_load_dword v1, v2, s[4:5]", "scalar-base"),
     ("gfx942", "v_readfirstlane_b32 s4, v0; s_nop 4; global_load_dword v1, v2, s[4:5]", None),
+    ("gfx950", f"ds_read_b32 v0, v9; {'ds_read_b32 v1, v9; ' * 14}{USE}", IN_FLIGHT),
+    ("gfx950", f"ds_read_b32 v0, v9; {'ds_read_b32 v1, v9; ' * 15}{USE}", None),
+    ("gfx90a", SKIPS.format("s_cmp_eq_u32 s2, 0"), None),
+    ("gfx90a", SKIPS.format("s_cmp_eq_u32 s3, 0"), IN_FLIGHT),
+    ("gfx90a", SKIPS.format("s_add_u32 s2, s2, 1; s_cmp_eq_u32 s2, 0"), IN_FLIGHT),
+    ("gfx1250", f"s_set_vgpr_msb 0x40; {LOAD}; s_set_vgpr_msb 0; {USE}", None),
+    ("gfx1250", f"s_set_vgpr_msb 0x40; {LOAD}; s_set_vgpr_msb 1; {USE}", IN_FLIGHT),
+    ("gfx1201", "global_load_d16_hi_b16 v1, v[8:9], off; .long 0x7e663981", IN_FLIGHT),
+    ("gfx1201", "global_load_d16_hi_b16 v1, v[8:9], off; .long 0x7e663901", None),
 ]
 
-
-def assembly(functions):
-    return "".join(
-        f".globl {name}\n{name}:\n" + code.replace("; ", "\n") + "\ns_endpgm\n" for name, code in functions.items()
-    )
-
-
-def audit(*arguments, status):
-    need("llvm-objdump-22"), need("llvm-mc-22")
-    return json.loads(gfxgen("audit", *arguments, "--json", status=status).stdout)
+# Target, rule, and code that breaks it unless it has what is in brackets.
+MENDED = [
+    ("gfx90a", IN_FLIGHT, "s_load_dwordx2 vcc, s[0:1], 0; <s_waitcnt lgkmcnt(0)>; s_cbranch_vccz .Lend; .Lend:"),
+    ("gfx90a", IN_FLIGHT, f"{LOAD}; <s_waitcnt vmcnt(0)>; {LONG_BRANCH}; {USE}"),
+    ("gfx942", "store-data", f"{STORE}; <s_nop 1>; v_swap_b32 v7, v2"),
+    ("gfx90a", "store-data", "buffer_atomic_cmpswap_x2 v[0:3], v4, s[0:3], 0 offen; <s_nop 0>; v_mov_b32 v2, 0"),
+    ("gfx950", "store-data", "buffer_store_dwordx4 v[4:7], v1, s[4:7], s8 offen; <s_nop 0>; v_mov_b32 v4, 0"),
+    (
+        "gfx950",
+        "matrix-result",
+        "v_mfma_f32_16x16x32_bf16 a[0:3], v[4:7], v[8:11], 0; s_nop 6; <s_nop 0>; v_accvgpr_read_b32 v2, a0",
+    ),
+    (
+        "gfx950",
+        "matrix-result",
+        f"v_mfma_f32_32x32x64_f8f6f4 v[0:15], v[16:23], v[16:23], 0; s_nop 11; <s_nop 7>; {STORE}",
+    ),
+    ("gfx942", "matrix-source", f"v_mov_b32 v20, 0; <s_nop 1>; {MATRIX}"),
+    ("gfx942", "dot-result", f"v_dot2_f32_f16 v0, v1, v2, v3; <s_nop 2>; {USE}"),
+    ("gfx950", "transcendental-result", f"v_exp_f32 v0, v1; <s_nop 0>; {USE}"),
+    ("gfx803", "dpp", "v_mov_b32 v0, 1; <s_nop 1>; v_mov_b32_dpp v1, v0 row_shr:1"),
+    ("gfx900", "lane-select", "v_readfirstlane_b32 s4, v0; <s_nop 3>; v_readlane_b32 s5, v1, s4"),
+    ("gfx950", "permlane", "v_mov_b32 v0, 1; <s_nop 1>; v_permlane32_swap_b32 v0, v1"),
+    ("gfx950", "m0", "s_mov_b32 m0, 0; <s_nop 0>; buffer_load_dword v1, s[4:7], 0 offen lds"),
+    ("gfx1010", "lds-branch", f"{STORE}; <s_waitcnt_vscnt null, 0>; s_cbranch_scc1 .Lend; ds_write_b32 v1, v0; .Lend:"),
+    ("gfx1250", "expert-mode", f"{EXPERT}; v_mov_b32 v8, 0; <s_wait_alu depctr_va_vdst(0)>; {LOAD}"),
+    ("gfx942", AT_BARRIER, "ds_write_b32 v1, v0; <s_waitcnt lgkmcnt(0)>; s_barrier; ds_read_b32 v3, v2"),
+    ("gfx1151", AT_BARRIER, f"{DATA}; <s_waitcnt_vscnt null, 0>; s_barrier; global_load_b32 v3, v2, s[0:1]"),
+    ("gfx950", AT_BARRIER, f"{COPY}; <s_waitcnt vmcnt(0)>; s_barrier; ds_read_b32 v3, v2"),
+    (
+        "gfx1250",
+        AT_BARRIER,
+        f"global_load_async_to_lds_b32 v1, v1, s[0:1]; <s_wait_asynccnt 0>; {MEET}; s_wait_asynccnt 0; ds_load_b32 v3, v2",
+    ),
+    ("gfx1250", AT_BARRIER, f"tensor_load_to_lds s[4:7], s[8:15]; <s_wait_tensorcnt 0>; {MEET}; ds_load_b32 v3, v2"),
+    ("gfx950", "copy-in-flight", f"{COPY}; <s_waitcnt vmcnt(0)>; ds_read_b32 v3, v2"),
+    ("gfx950", "copy-in-flight", f"{COPY}; v_mov_b32 v2, 0; <v_mov_b32 v2, 0x4000>; ds_read_b32 v3, v2"),
+    ("gfx942", "flag-before-data", f"{DATA}; <buffer_wbl2 sc0 sc1; s_waitcnt vmcnt(0)>; {FLAG} sc0 sc1"),
+    ("gfx1201", "flag-before-data", f"{DATA}; s_wait_loadcnt 0; <s_wait_storecnt 0>; {FLAG} scope:SCOPE_DEV"),
+    (
+        "gfx1250",
+        "poll-without-scope",
+        f".Lspin:; {LOAD} th:TH_LOAD_NT <scope:SCOPE_SYS>; s_wait_loadcnt 0; v_cmp_eq_u32 vcc_lo, 0, v0; s_cbranch_vccnz .Lspin",
+    ),
+    (
+        "gfx1100",
+        "foreign-descriptor",
+        "s_mov_b32 s7, 0x20000; <s_mov_b32 s7, 0x31004000>; buffer_load_b32 v2, v1, s[4:7], 0 offen",
+    ),
+]
+WARNINGS = (AT_BARRIER, "copy-in-flight", "flag-before-data", "poll-without-scope", "foreign-descriptor")
+for target, rule, code in MENDED:
+    CASES += [(target, re.sub("<.*?>", "", code), rule), (target, re.sub("[<>]", "", code), None)]
 
 
 @pytest.mark.parametrize("target", sorted({case[0] for case in CASES}))
 def test_hand_written_code(target):
     cases = {f"case{n}": case for n, case in enumerate(CASES) if case[0] == target}
     text = assembly({name: code.replace(".L", f".L{name}") for name, (_, code, _) in cases.items()})
-    report = audit(write("k.s", "\ufeff" + text.replace("\n", "\r\n")), "--arch", target, status=1)
+    report = audit(write("k.s", "\ufeff" + text.replace("\n", "\r\n")), "--arch", target, "--strict", status=1)
     assert {finding["kernel"]: finding["rule"] for finding in report["findings"]} == {
         n: c[2] for n, c in cases.items() if c[2]
     }
+    assert all((finding["level"] == "warning") == (finding["rule"] in WARNINGS) for finding in report["findings"])
     assert (report["functions"], report["unanalysed"]) == (len(cases), [])
 
 
-def test_a_finding_names_everything():
-    need("llvm-mc-22")
-    printed = gfxgen(
-        "audit", write("k.s", assembly({"k": f"{LOAD}; {OTHER}; {USE}"})), "--arch", "gfx942", status=1
-    ).stdout
-    assert printed.replace(f"{os.getcwd()}/", "") == textwrap.dedent("""\
-        k.s: gfx942: k: v0 is read while a load into it may still be in flight [load-in-flight]
-            0x000000  global_load_dword v0, v[8:9], off  (k.s:3)
-            0x000010  v_mov_b32_e32 v5, v0  (k.s:5)
-            fix: put 's_waitcnt vmcnt(1)' before the second instruction
-
-        1 findings in 1 functions (0 kernels) of 1 code objects; 0 not analysed
-        """)
+def test_the_load_that_is_blamed_is_the_one_in_flight():
+    code = f"{LOAD}; s_cbranch_scc1 .Luse; s_waitcnt 0; {LOAD} offset:64; s_waitcnt 0; .Luse:; {USE}"
+    (finding,) = audit(write("k.s", assembly({"k": code})), "--arch", "gfx942", status=1)["findings"]
+    assert finding["first"]["instruction"] == LOAD
 
 
-def test_an_older_llvm_reads_a_target_that_the_newest_has_dropped(build):
-    need("llvm-objdump-19")
-    built = build.device(
-        FAULTY.replace("#include <hip/hip_runtime.h>", "").replace('extern "C" __global__ void', "KERNEL"),
-        "gfx940",
-        compiler="clang-19",
-    )
-    assert [finding["target"] for finding in audit(built, status=1)["findings"]] == ["gfx940"]
-
-
-def test_the_target_is_read_whatever_its_triple():
-    text = '.amdgcn_target "amdgcn-amd-amdhsa-unknown-gfx9-4-generic:xnack+"\n'
-    text = ".amdhsa_code_object_version 6\n" + text + assembly({"k": f"{LOAD}; {USE}"})
-    assert [finding["target"] for finding in audit(write("k.s", text), status=1)["findings"]] == ["gfx9-4-generic"]
+def test_a_hazard_is_one_row_of_a_spec():
+    row = "{rule: my-rule, first: mine, first_uses: result, second: vector, second_uses: sources, states: 2, says: x}"
+    pipeline = f"{{groups: {{mine: {{match: v_not_*}}}}, hazards: {{mine: {row}}}}}"
+    write("specs/a.yaml", f"format: 1\nfamily: mine\ninherits: gfx94x\nprocessors: [gfx942]\npipeline: {pipeline}")
+    text = assembly({f"k{states}": f"v_not_b32 v0, v1; s_nop {states - 1}; {USE}" for states in (1, 2)})
+    report = audit(write("k.s", text), "--arch", "gfx942", "--spec-dir", "specs", status=1)
+    assert [(finding["kernel"], finding["rule"]) for finding in report["findings"]] == [("k1", "my-rule")]
 
 
 def test_what_cannot_be_followed_is_named():
@@ -124,74 +169,32 @@ def test_what_cannot_be_followed_is_named():
     )
 
 
-FAULTY = """#include <hip/hip_runtime.h>
-extern "C" __global__ void NAME(int* p) {
-    int x;
-    asm volatile("global_load_dword %0, %1, off" : "=v"(x) : "v"(p));
-    *p = x + 1;
-}
-"""
-
-
-@pytest.mark.parametrize(
-    "flags", ["-c", "-shared second.hip", "--cuda-device-only -c", "--cuda-device-only --gpu-bundle-output -S"]
-)
-def test_each_kind_of_file(flags):
-    for name in ("first", "second"):
-        write(f"{name}.hip", FAULTY.replace("NAME", name))
-    targets = ["--offload-arch=gfx90a:xnack-", "--offload-arch=gfx1030"]
-    run(need("hipcc"), "-O2", "-g", "-fPIC", *targets, *flags.split(), "first.hip", "-o", "built")
-    findings = audit("built", status=1)["findings"]
-    kernels = ["first", "second"] if "second" in flags else ["first"]
-    assert sorted((f["kernel"], f["target"]) for f in findings) == [
-        (k, t) for k in kernels for t in ("gfx1030", "gfx90a")
-    ]
-    assert all(f["first"]["source"].endswith(f"{f['kernel']}.hip:4") for f in findings)
-    assert len(audit("built", "--arch", "gfx1030", status=1)["findings"]) == len(kernels)
-    assert "only for gfx1030, gfx90a" in gfxgen("audit", "built", "--arch", "gfx942", status=2).stderr
-    if "-S" not in flags:
-        with open("built", "r+b") as file:
-            file.truncate(file.seek(0, 2) * 2 // 3)
-        assert "truncated" in gfxgen("audit", "built", status=2).stderr
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (b"", "no device code"),
-        (b"\0\1\2", "no device code"),
-        (b"hello\n", "names no AMD target"),
-        (b"\x7fELF\2\1", "truncated"),
-    ],
-)
-def test_a_file_that_is_not_device_code(content, message):
-    need("llvm-readelf-22")
-    assert message in gfxgen("audit", write("file", content), status=2).stderr
-
-
-def test_a_host_program_and_a_missing_file():
-    need("llvm-readelf-22")
-    errors = gfxgen("audit", "/bin/true", "absent", status=2).stderr
-    assert "/bin/true: it has no AMD GPU device code" in errors
-    assert "absent: it does not exist" in errors
-
-
 @pytest.mark.parametrize(
     ("target", "level"),
     [("gfx803", "-O1"), ("gfx90a", "-O0"), ("gfx950", "-O3"), ("gfx1100", "-O2"), ("gfx1250", "-O3")],
 )
-def test_the_compilers_code_is_clean_until_a_wait_is_changed(build, tmp_path, target, level):
-    built = build.device(write(tmp_path / "random.hip", random_kernels.source(target, 12)), target, level)
-    assert audit(built, status=0)["kernels"] == 12
-    judge, rng = inspector(target), random.Random(1)
-    disassembly = Disassembly(need("llvm-objdump-22"), built, target, judge.reader)
-    trials = [
-        t
-        for function in disassembly.functions()
-        for t in wait_mutation.trials(disassembly.flow(function), judge, rng, 6)
-    ]
-    found = [trial.found for trial in trials if trial.purpose == "registers"]
-    assert sum(found) > 0.8 * len(found) > 10
+def test_the_compilers_code_is_clean_until_a_needed_wait_is_deleted(tmp_path, target, level):
+    need("clang-22"), need("llvm-objdump-22")
+    compiled = compile_text(random_kernels.source(target, 8), "clang-22", target, level, tmp_path)
+    assert compiled.audit(compiled.kernels, tmp_path) == [[]] * 8
+    needed = [mutant for mutant in compiled.mutants("wait", "deleted") if _is_plainly_needed(mutant)]
+    assert compiled.caught(needed[:20], tmp_path) == [True] * len(needed[:20]) != []
+
+
+def _is_plainly_needed(mutant):
+    """The wait follows a load, and the next instruction reads that load's register."""
+    before, _, after = mutant.lines[mutant.place - 1 : mutant.place + 2]
+    loaded = re.match(r"(?:global|flat|buffer|scratch|ds)_(?:load|read)\w+ (v\d+),", before)
+    return loaded and re.match(rf"v_.*, {loaded[1]}\b", after)
+
+
+@pytest.mark.parametrize("target", ["gfx803", "gfx90a", "gfx942", "gfx1201"])
+def test_a_deleted_padding_is_found(tmp_path, target):
+    need("clang-22"), need("llvm-objdump-22")
+    compiled = compile_text(hazard_kernels.source(1, 16), "clang-22", target, "-O3", tmp_path)
+    mutants = compiled.mutants("padding", "deleted")
+    found = compiled.caught(random.Random(1).sample(mutants, min(60, len(mutants))), tmp_path)
+    assert sum(found) >= 0.95 * len(found) > 10
 
 
 @pytest.mark.parametrize("target", ["gfx942", "gfx1250"])

@@ -24,24 +24,98 @@ def repository(tmp_path):
     folder = tmp_path / "repository"
     for name in ("generator", "arch_specs", "templates"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml"):
+    for name in ("pyproject.toml", "README.md", "LICENSE", "CMakeLists.txt", ".pre-commit-hooks.yaml"):
         shutil.copy(ROOT / name, folder)
     git("init", cwd=folder), git("add", ".", cwd=folder), git("commit", "-m", "package", cwd=folder)
     return folder
 
 
-def test_a_wheel_from_a_git_url_generates_the_headers(repository, headers, tmp_path):
-    pip = [sys.executable, "-m", "pip", "--quiet"]
-    run(*pip, "wheel", "--no-deps", f"git+{repository.as_uri()}")
-    run(*pip, "install", "--no-deps", "--target", "site", *tmp_path.glob("*.whl"))
+LIBRARY = """cmake_minimum_required(VERSION 3.18)
+project(mine LANGUAGES CXX)
+{get_gfxgen}
+gfxgen_add_library(memory NAMESPACE mine INSTALL include/mine LICENSE_HEADER NOTICE)
+install(TARGETS memory EXPORT mine)
+install(EXPORT mine FILE mineConfig.cmake NAMESPACE mine:: DESTINATION lib/cmake/mine)
+"""
+USER = """cmake_minimum_required(VERSION 3.18)
+project(user LANGUAGES CXX)
+find_package(mine REQUIRED)
+add_library(user OBJECT user.cpp)
+target_link_libraries(user PRIVATE mine::memory)
+"""
+KERNEL = """#include <hip/hip_runtime.h>
+#include "gfxgen.hpp"
+__global__ void publish(unsigned* flag) {
+    mine::group_barrier();
+    mine::store_release<mine::scope::device>(flag, mine::fetch_add<mine::scope::device>(flag + 1, 1));
+}
+"""
+
+
+def cmake(source, *settings, **options):
+    run(need("cmake"), "-S", source, "-B", f"{source}-build", *settings, **options)
+    return Path(f"{source}-build")
+
+
+def library(get_gfxgen, *settings, **options):
+    """Configures a header-only library, and gives the text of one of its headers."""
+    write("mine/CMakeLists.txt", LIBRARY.format(get_gfxgen=get_gfxgen))
+    write("mine/NOTICE", "Copyright of mine\n")
+    return (cmake("mine", *settings, **options) / "gfxgen/memory/include/gfxgen.hpp").read_text()
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git URL"])
+def test_an_install_builds_a_library_that_hipcc_can_use_without_it(repository, headers, tmp_path, origin):
+    pip, package = [sys.executable, "-m", "pip", "--quiet"], f"git+{repository.as_uri()}"
+    if origin == "wheel":
+        run(*pip, "wheel", "--no-deps", repository)
+        (package,) = tmp_path.glob("*.whl")
+    run(*pip, "install", "--no-deps", "--target", "site", package)
     installed = {"PYTHONPATH": str(tmp_path / "site")}
     gfxgen("generate", "--depfile", "d", env=installed)
     assert contents("generated") == contents(headers)
     assert str(ROOT) not in Path("d").read_text()
-    assert (Path(gfxgen("cmake-dir", env=installed).stdout.strip()) / "gfxgenConfig.cmake").is_relative_to(tmp_path)
-    assert {"cmake/gfxgenConfig.cmake", "probes/subject.hip"} <= {
-        str(p.relative_to("site/gfxgen")) for p in Path("site/gfxgen").rglob("*")
+    assert Path("site/gfxgen/probes/subject.hip").exists()
+    folder = Path(gfxgen("cmake-dir", env=installed).stdout.strip())
+    assert folder.is_relative_to(tmp_path)
+
+    settings = [f"-Dgfxgen_DIR={folder}", f"-DGFXGEN_EXECUTABLE={tmp_path}/site/bin/gfxgen", "-DGPU_TARGETS=gfx90a"]
+    assert library("find_package(gfxgen REQUIRED)", *settings, env=installed).startswith("// Copyright of mine\n")
+    run("cmake", "--install", "mine-build", "--prefix", "prefix")
+    for tree in ("mine", "mine-build", "site"):
+        shutil.rmtree(tree)
+
+    write("user/CMakeLists.txt", USER), write("user/user.cpp", KERNEL)
+    compiler = [f"-DCMAKE_CXX_COMPILER={need('hipcc')}", "-DCMAKE_CXX_FLAGS=--offload-arch=gfx90a"]
+    built = cmake("user", f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix", *compiler)
+    run("cmake", "--build", built)
+    assert "in 1 function (1 kernel)" in gfxgen("audit", *built.rglob("user.cpp.o")).stdout
+
+
+@pytest.mark.parametrize("way", ["FetchContent", "add_subdirectory"])
+def test_cmake_runs_the_revision_that_it_was_given(repository, way):
+    with (repository / "templates/gfxgen.hpp.j2").open("a") as template:
+        template.write("// only in this revision\n")
+    git("commit", "-am", "mark", cwd=repository)
+    revision = git("rev-parse", "HEAD", cwd=repository).stdout.strip()
+    declared = f"include(FetchContent)\nFetchContent_Declare(gfxgen GIT_REPOSITORY {repository} GIT_TAG {revision})"
+    ways = {
+        "FetchContent": f"{declared}\nFetchContent_MakeAvailable(gfxgen)",
+        "add_subdirectory": f"add_subdirectory({repository} tool)",
     }
+    assert "only in this revision" in library(ways[way], f"-DPython3_EXECUTABLE={sys.executable}", env=WITH_GFXGEN)
+
+
+def test_cmake_takes_the_union_of_the_projects_targets():
+    lists = {
+        "CMAKE_HIP_ARCHITECTURES": "gfx90a",
+        "GPU_TARGETS": "gfx942:xnack-;amdgcnspirv",
+        "AMDGPU_TARGETS": "rx7900xtx",
+        "CMAKE_CUDA_ARCHITECTURES": "80;90-real",
+        "gfxgen_DIR": gfxgen("cmake-dir").stdout.strip(),
+    }
+    header = library("find_package(gfxgen REQUIRED)", *(f"-D{k}={v}" for k, v in lists.items()), env=WITH_GFXGEN)
+    assert "// Targets: gfx90a gfx942 gfx1100 sm_80 sm_90\n" in header
 
 
 @pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
@@ -74,7 +148,7 @@ def test_cmake(tmp_path, generator):
     assert "gfx942 line 32" in run(binary / "show").stdout
     (binary / "gfxgen/gpu_memory/include/wave.hpp").unlink()
     assert "Configuring" in build()
-    run("cmake", binary, "-DCMAKE_HIP_ARCHITECTURES=gfx90a", "-DGFXGEN_WAVE_SIZE=auto")
+    run("cmake", binary, "-DGPU_TARGETS=gfx90a", "-DGFXGEN_WAVE_SIZE=auto")
     build()
     assert run(binary / "show").stdout == "gfx90a line 128\n"
     assert not re.search("Building|Linking|Configuring", build())

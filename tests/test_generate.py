@@ -1,5 +1,6 @@
 """The generate command, as a project that vendors its output uses it."""
 
+import os
 import re
 import resource
 import shlex
@@ -33,11 +34,62 @@ def test_version_and_usage():
         (["--arch", "GFX942:sramecc+:xnack-"], "gfx942"),
         (["--arch", "gfx1100;gfx90a, sm_90a", "--arch", "gfx90a"], "gfx90a gfx1100 sm_90"),
         (["--arch", "gfx120x"], "gfx1200 gfx1201 gfx12-generic"),
+        (["--arch", "80;90-real;90a;120-virtual"], "sm_80 sm_90 sm_120"),
+        (["--arch", "MI300X,mi355x,rx7900xtx,h100"], "gfx942 gfx950 gfx1100 sm_90"),
     ],
 )
 def test_arch_takes_what_users_have(flags, expected):
     gfxgen("generate", *flags)
     assert targets() == expected.split()
+
+
+def test_native_asks_the_vendors_tools(tmp_path):
+    alone = {"PATH": str(tmp_path / "bin"), "ROCM_PATH": str(tmp_path)}
+    assert "found no GPU" in gfxgen("generate", "--arch", "native", status=2, env=alone).stderr
+    write("bin/rocm_agent_enumerator", "#!/bin/sh\necho gfx000; echo gfx942; echo gfx942\n").chmod(0o755)
+    write("bin/nvidia-smi", "#!/bin/sh\necho 8.0\n").chmod(0o755)
+    gfxgen("generate", "--arch", "native", env=alone)
+    assert targets() == ["gfx942", "sm_80"]
+
+
+def test_a_licence_stays_a_comment_and_check_still_knows_its_files(build):
+    write("NOTICE", "\ufeffCopyright */ Us \\\r\n\r\nSPDX-License-Identifier: MIT\r\n#error not text\r\n")
+    flags = ["generate", "--arch", "gfx942", "--license-header", "NOTICE"]
+    gfxgen(*flags)
+    assert all(text.split(b"\n")[2] == b"// SPDX-License-Identifier: MIT" for text in contents(OUT).values())
+    gfxgen(*flags, "--check")
+    assert "wave.hpp is left over" in gfxgen(*flags, "--header", "cache_policy", "--check", status=1).stderr
+    build.headers = OUT
+    assert "s_endpgm" in build.kernel("", "gfx942")
+
+
+@pytest.mark.parametrize("flags", ["", "--drop-in ck", "--single-header --namespace a_long::nested::library_name"])
+def test_no_line_passes_120_columns(flags):
+    gfxgen("generate", *flags.split())
+    assert max(len(line) for text in contents(OUT).values() for line in text.splitlines()) <= 120
+
+
+def test_a_closed_output_is_no_traceback_and_no_finding():
+    reading, writing = os.pipe()
+    os.close(reading)
+    piped = subprocess.run([*GFXGEN, "list"], stdout=writing, stderr=subprocess.PIPE, check=False)
+    os.close(writing)
+    assert (piped.returncode, piped.stderr) == (128 + signal.SIGPIPE, b"")
+    assert gfxgen("generate", preexec_fn=lambda: os.close(1)).stderr == ""
+    assert (OUT / "gfxgen.hpp").exists()
+
+
+@pytest.mark.parametrize("link", ["specs", "specs/a.yaml"])
+def test_a_loop_of_links_among_the_specs_is_named(link):
+    Path(link).parent.mkdir(exist_ok=True)
+    Path(link).symlink_to(Path(link).name)
+    assert link in gfxgen("generate", "--spec-dir", "specs", status=2).stderr
+
+
+def test_a_tilde_in_a_config_is_the_home_folder(tmp_path):
+    write("gfxgen.yaml", "format: 1\noutput: ~/inc\nheader: wave\n")
+    gfxgen("generate", env={"HOME": str(tmp_path / "home")})
+    assert "wave.hpp" in contents("home/inc")
 
 
 @pytest.mark.parametrize(
@@ -85,7 +137,8 @@ def test_unchanged_files_are_not_touched_and_old_ones_are_removed():
     before = {file: file.stat().st_mtime_ns for file in OUT.iterdir()}
     gfxgen("generate")
     assert {file: file.stat().st_mtime_ns for file in OUT.iterdir()} == before
-    gfxgen("generate", "--header", "wave")
+    printed = gfxgen("generate", "--header", "wave").stdout
+    assert all(str(file) in printed for file in before if not file.exists())
     assert sorted(contents(OUT)) == ["detail_target.hpp", own.name, "wave.hpp"]
 
 
@@ -216,7 +269,7 @@ def test_a_config_error_is_located(text, message):
 
 def test_templates_override_and_add():
     write("t/wave.hpp.j2", "// mine, in {{ namespace }}\r\n")
-    write("t/extra.hpp.j2", '#include "fence.hpp"\n{% for f in families %}GFXGEN_X({{ f.name }})\n{% endfor %}')
+    write("t/extra.hpp.j2", '#include "fence.hpp" // why\n{% for f in families %}GFXGEN_X({{ f.name }})\n{% endfor %}')
     gfxgen(
         "generate",
         "--template-dir",

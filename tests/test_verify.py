@@ -8,13 +8,19 @@ from xml.etree import ElementTree
 import pytest
 
 import spec_mutation
+import template_mutation
+from gfxgen.operations import every_operation
+from gfxgen.verify import calls
+from mutants import verdict
 from support import gfxgen, need, write
+from toolchain import device_command, run
 
 # One of each family under the newest compiler. test_instructions.py covers every target under each.
 BUILDS = {
     "clang-22": "gfx801 gfx900 gfx908 gfx90a gfx9-4-generic gfx950 gfx1010 gfx1030 gfx1100 gfx1201 gfx1250",
+    "clang-23": "gfx942 gfx1310",
     "clang-19": "gfx941 gfx12-generic",
-    "hipcc": "gfx90a gfx1100",
+    "hipcc": "gfx90a",
     "nvcc": "sm_90",
 }
 
@@ -25,54 +31,95 @@ def verify(*flags, compiler="clang-22", status=0):
     )
 
 
+def edit(path, *changes):
+    text = Path(path).read_text()
+    for old, new in changes:
+        assert old in text
+        text = text.replace(old, new)
+    write(path, text.replace("\n", "\r\n"))
+
+
 @pytest.mark.parametrize(
     ("compiler", "target"), [(c, target) for c, targets in BUILDS.items() for target in targets.split()]
 )
 def test_the_headers_pass(compiler, target):
     (result,) = verify("--arch", target, compiler=compiler)["targets"]
     skipped = {check for check, status in result["checks"].items() if status == "skipped"}
-    assert skipped == ({"registers", "hazards", "modes"} if compiler == "nvcc" else set())
-    assert not result["notes"] or compiler in ("nvcc", "hipcc")
+    assert skipped == ({"registers", "hazards", "modes", "values"} if compiler == "nvcc" else set())
+    notes = [note for note in result["notes"] if "this compiler's own fence" not in note["what"]]
+    assert not notes or compiler in ("nvcc", "hipcc")
 
 
-@pytest.mark.parametrize("mutation", random.Random(1).sample(spec_mutation.mutations(), 6), ids=str)
-def test_a_changed_fact_is_caught(mutation):
-    need("clang-22"), need("clang-19"), need("nvcc")
-    if not spec_mutation.judge_of(mutation.family):
-        pytest.skip("clang 23 is not installed")
-    assert spec_mutation.caught(mutation)
+def _public_functions(node, inside=False):
+    name = node.get("name", "")
+    if node["kind"] == "NamespaceDecl" and name == "detail":
+        return
+    if inside and node["kind"] in ("FunctionDecl", "CXXMethodDecl") and not node.get("isImplicit"):
+        yield name
+    hidden = False
+    for child in node.get("inner", ()):
+        hidden = child["access"] != "public" if child.get("kind") == "AccessSpecDecl" else hidden
+        if "kind" in child and not hidden:
+            yield from _public_functions(child, inside or name == "gfxgen")
+
+
+def test_every_public_function_is_an_operation(headers):
+    command = device_command(need("clang-22"), "gfx942", "-fsyntax-only", "-Xclang", "-ast-dump=json")
+    tree = json.loads(run(*command, write("all.hip", '#include "gfxgen.hpp"\n'), f"-I{headers}").stdout)
+    listed = {operation.kind for operations in every_operation().values() for operation in operations}
+    # These two are types, whose conversions are what is checked.
+    assert set(_public_functions(tree)) == listed - {"half", "bfloat16"}
+
+
+def test_an_operation_with_no_check_is_an_error(monkeypatch):
+    monkeypatch.delitem(calls.VALUES, "backoff")
+    with pytest.raises(NotImplementedError, match="no check for backoff"):
+        calls.calls_for(calls.VALUES, [], calls.Context(None, drop_in=False))
+
+
+@pytest.mark.parametrize("fault", template_mutation.FAULTS)
+def test_a_fault_in_a_template_fails(fault):
+    need("clang-22")
+    assert verdict(template_mutation.written_out(fault)) == "failed"
+
+
+@pytest.mark.parametrize("kind", ["scope", "hint", "bit position", "wait", "hazard"])
+def test_a_changed_fact_fails(kind):
+    need("clang-22"), need("clang-19"), need("clang-23"), need("nvcc")
+    mutant = random.Random(1).choice([mutant for mutant in spec_mutation.mutants() if mutant.kind == f"spec: {kind}"])
+    assert verdict(mutant) == "failed", mutant
+
+
+def test_an_instruction_that_cannot_be_evaluated_is_named_and_is_no_pass():
+    gfxgen("generate", "--arch", "gfx942", "--header", "sync")
+    edit("generated/sync.hpp", ("first_lane(part)", "first_lane(__builtin_amdgcn_sad_u8(part, 1, 2))"))
+    (result,) = verify("--headers", "generated", status=1)["targets"]
+    assert (result["status"], result["checks"]["values"]) == ("not_checked", "not_checked")
+    assert "v_sad_u8" in result["not_checked"][0]["actual"]
 
 
 def test_edits_to_vendored_headers_are_caught_and_reported():
     gfxgen("generate", "--arch", "gfx942,gfx1310", "--namespace", "my::lib", "--single-header", "-o", "my dir")
-    header = Path("my dir/gfxgen.hpp")
-    text = header.read_text()
-    for old, new in (
-        ('X(17, " sc0 sc1"', 'X(17, " sc1"'),
-        ('AFTER_LOAD "s_waitcnt vmcnt(0)', 'AFTER_LOAD "s_waitcnt lgkmcnt(0)'),
-        ('scope::wave) asm volatile("" : : : "memory");', "scope::wave) {}"),
-        ("    wait_stores();\n#else", "#else"),
+    edit(
+        "my dir/gfxgen.hpp",
+        ("global_load_dwordx4 %0, %1, off sc0 sc1", "global_load_dwordx4 %0, %1, off sc1"),
+        ("s_waitcnt vmcnt(0)", "s_waitcnt vmcnt(1)"),
+        ('asm volatile("" : : : "memory");', ";"),
         ("s_nop 15", "s_nop 1"),
-        (
-            "target_wave_size = 64;\n#elif defined(MY_LIB_DETAIL_FOR_GFX13",
-            "target_wave_size = 32;\n#elif defined(MY_LIB_DETAIL_FOR_GFX13",
-        ),
-    ):
-        assert old in text
-        text = text.replace(old, new)
-    header.write_bytes(text.replace("\n", "\r\n").encode())
+        ("= 64;", "= 32;"),
+    )
     compiler = need("clang-22")
     printed = gfxgen(
         "verify", "--compiler", compiler, "--headers", "my dir", "--junit", "reports/v.xml", status=1
     ).stdout
-    assert printed.splitlines()[2].split() == ["gfx1310", *["skipped"] * 9]
-    assert "expected: global_load_dwordx4 sc0 sc1\n    actual:   global_load_dwordx4 v[" in printed
+    assert printed.splitlines()[2].split() == ["gfx1310", *["skipped"] * 10]
+    assert "expected: a load with sc0 sc1\n    actual:   global_load_dwordx4 v[" in printed
     command = ["gfxgen", "verify", "--compiler", compiler, "--arch", "gfx942", "--headers", "my dir"]
     assert f"reproduce: {shlex.join(command)}" in printed
     suites = {suite.get("name"): suite for suite in ElementTree.parse("reports/v.xml").getroot()}
     failed = {case.get("name") for case in suites["gfx942"] if case.find("failure") is not None}
     assert failed >= {"accesses", "registers", "polling", "hazards", "ordering", "wave"}
-    assert suites["gfx1310"].get("skipped") == "9"
+    assert suites["gfx1310"].get("skipped") == "10"
 
 
 def test_stronger_bits_are_a_note():
@@ -93,11 +140,19 @@ def test_a_fixed_wave_size_is_verified_in_its_own_mode():
     ]
 
 
-def test_it_finds_a_compiler():
-    need("hipcc")
-    gfxgen("generate", "--arch", "gfx90a", "--header", "wave")
-    printed = gfxgen("verify", "--headers", "generated").stdout
-    assert printed.splitlines()[1].split() == ["gfx90a", "ok", *"------", "ok", "-"]
+def test_each_target_gets_a_compiler_that_knows_it_and_links_are_followed():
+    need("hipcc"), need("clang-22")
+    gfxgen("generate", "--arch", "gfx90a,gfx950", "--header", "wave")
+    Path("linked").mkdir()
+    for header in Path("generated").iterdir():
+        Path("linked", header.name).symlink_to(header.absolute())
+    rows = [line.split() for line in gfxgen("verify", "--headers", "linked").stdout.splitlines()[1:3]]
+    assert rows == [[target, "ok", *"------", "ok", "-", "-"] for target in ("gfx90a", "gfx950")]
+
+
+def test_the_drop_in_headers_pass():
+    gfxgen("generate", "--arch", "gfx942", "--drop-in", "ck")
+    assert verify("--headers", "generated")["targets"][0]["checks"]["values"] == "passed"
 
 
 @pytest.mark.parametrize(

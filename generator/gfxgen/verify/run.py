@@ -72,14 +72,17 @@ def _unknown_to(choice: Choice) -> str:
     return "not known to " + " or ".join(dict.fromkeys(compiler.version for compiler in choice.tried))
 
 
+def target_for(
+    catalog: Catalog, subject: Subject, compiler: Compiler, processor: str, folder: Path
+) -> AmdTarget | PtxTarget:
+    if isinstance(compiler, Clang):
+        return AmdTarget(compiler, folder, processor, subject, catalog.family_of(processor))
+    return PtxTarget(compiler, folder, processor, subject, catalog.instruction_set_of(processor).assembly)
+
+
 def _start_job(catalog: Catalog, subject: Subject, choice: Choice, folder: Path) -> None:
     for processor, compiler in choice.by_processor.items():
-        if isinstance(compiler, Clang):
-            _targets[processor] = AmdTarget(compiler, folder, processor, subject, catalog.family_of(processor))
-        else:
-            _targets[processor] = PtxTarget(
-                compiler, folder, processor, subject, catalog.instruction_set_of(processor).assembly
-            )
+        _targets[processor] = target_for(catalog, subject, compiler, processor, folder)
 
 
 def _check(processor: str, optimised: bool) -> list[Outcome]:

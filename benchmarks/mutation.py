@@ -1,0 +1,33 @@
+"""Scores verify on every mutant, or on those whose names match one of the arguments."""
+
+import re
+import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+
+import spec_mutation
+import template_mutation
+from mutants import verdict
+
+
+def _score(tally):
+    caught = tally["failed"] + tally["noted"]
+    return f"caught {caught} of {caught + tally['survived']}, {tally['noted']} of them by a note"
+
+
+def main():
+    every = [*template_mutation.mutants(), *spec_mutation.mutants()]
+    chosen = [mutant for mutant in every if re.search("|".join(sys.argv[1:]), mutant.name)]
+    tallies = {}
+    with ProcessPoolExecutor() as pool:
+        for mutant, result in zip(chosen, pool.map(verdict, chosen), strict=True):
+            tallies.setdefault(mutant.kind, Counter())[result] += 1
+            print(f"{result:9} {mutant}", flush=True)
+    for kind, tally in sorted(tallies.items()):
+        print(f"{kind}: {_score(tally)}")
+    whole = sum(tallies.values(), Counter())
+    print(f"{_score(whole)}; left out: {whole['invalid']} that do not compile, {whole['unseen']} in no GPU's code")
+
+
+if __name__ == "__main__":
+    main()
