@@ -29,7 +29,7 @@ def _policy(family):
     for scope in SCOPES[2:]:
         for weaker in [policy.atomic["group"]] if family.isa == "ptx" else _without_each_word(policy.atomic[scope]):
             yield "scope", {("policy", "atomic", scope): weaker}
-    for mode, group in policy.group_in_mode.items():
+    for mode in policy.group_in_mode:
         yield "scope", {("policy", "group_in_mode", mode, "load"): policy.load.group}
 
 
@@ -61,7 +61,7 @@ def _access(family):
         for size in SIZES:
             yield "mnemonic", {("access", direction, size): mnemonics[size // 2 or 2]}
     pointer = family.atomics.pointer if family.isa == "amdgcn" else {}
-    for operation, mnemonic in pointer.items():
+    for operation in pointer:
         siblings = (other for name, other in pointer.items() if name != operation and name[-2:] == operation[-2:])
         if sibling := next(siblings, None):
             yield "mnemonic", {("atomics", "pointer", operation): sibling}

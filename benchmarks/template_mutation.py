@@ -72,34 +72,65 @@ _EDITS = {
 
 # The template, its text, and what takes its place.
 FAULTS = {
-    "non_caching_load is cached": ("non_caching.hpp", "::load<(scope::system | temporal::non_temporal)>", "::load<scope::wave>"),
+    "non_caching_load is cached": (
+        "non_caching.hpp",
+        "::load<(scope::system | temporal::non_temporal)>",
+        "::load<scope::wave>",
+    ),
     "load_bits is zero": ("cache_policy.hpp", "{ return detail::caching<Policy>::load; }", "{ return 0; }"),
     "enumerators are ignored": ("dynamic_buffer.hpp", "value = static_cast<unsigned>(Coherence);", "value = 0;"),
     "a batch of five loads four": (
-        "detail_amdgcn_batch.hpp", "constexpr usize now = next_batch<Size, Count>();\n    registers<Size> data[now];\n    if",
+        "detail_amdgcn_batch.hpp",
+        "constexpr usize now = next_batch<Size, Count>();\n    registers<Size> data[now];\n    if",
         "if constexpr (Count == 5) return load_together<Caching, Size, 4, Global>(out, at);\n"
         "constexpr usize now = next_batch<Size, Count>(); registers<Size> data[now]; if",
     ),
     "a batch of five reads one address": (
-        "non_caching.hpp", "(out, detail::strided{detail::address(p), stride *",
+        "non_caching.hpp",
+        "(out, detail::strided{detail::address(p), stride *",
         "(out, detail::strided{detail::address(p), (Count == 5 ? 0 : stride) *",
     ),
     "a batch of five has the wrong stride": (
-        "non_caching.hpp", "(out, detail::strided{detail::address(p), stride *",
+        "non_caching.hpp",
+        "(out, detail::strided{detail::address(p), stride *",
         "(out, detail::strided{detail::address(p), (stride + (Count == 5)) *",
     ),
-    "a batch never waits": ("family_amdgcn", "accesses.batch | macro_lines", 'accesses.batch | macro_lines | replace("vmcnt(0)", "vmcnt(9)")'),
-    "a store writes zero": ("detail_amdgcn_access.hpp", "asm_store<Size, Caching::store, Global>(p, value)", "asm_store<Size, Caching::store, Global>(p, {})"),
+    "a batch never waits": (
+        "family_amdgcn",
+        "accesses.batch | macro_lines",
+        'accesses.batch | macro_lines | replace("vmcnt(0)", "vmcnt(9)")',
+    ),
+    "a store writes zero": (
+        "detail_amdgcn_access.hpp",
+        "asm_store<Size, Caching::store, Global>(p, value)",
+        "asm_store<Size, Caching::store, Global>(p, {})",
+    ),
     "a maximum is a minimum": ("detail_descriptor_memory.hpp", "atomic.smax.i32", "atomic.smin.i32"),
-    "a float sum is an integer sum": ("detail_descriptor_memory.hpp", "<atomic::add_f32> { using type = float;", "<atomic::add_f32> { using type = u32;"),
-    "atomics lose their scope": ("detail_descriptor_memory.hpp", "system ? system_atomic_bits : device_atomic_bits", "0"),
+    "a float sum is an integer sum": (
+        "detail_descriptor_memory.hpp",
+        "<atomic::add_f32> { using type = float;",
+        "<atomic::add_f32> { using type = u32;",
+    ),
+    "atomics lose their scope": (
+        "detail_descriptor_memory.hpp",
+        "system ? system_atomic_bits : device_atomic_bits",
+        "0",
+    ),
     "valid is ignored": ("detail_descriptor_memory.hpp", "return valid ?", "return true ?"),
     "a descriptor's size is in elements": ("detail_descriptor_memory.hpp", "size * u32{sizeof(T)}", "size"),
     "a copy to LDS has no bits": ("detail_descriptor_memory.hpp", "0, 0, Caching::load);", "0, 0, 0);"),
-    "a release has no first wait": ("detail_amdgcn_atomics.hpp", "group_release_waits))) wait<awaited::stores, 0>();", "group_release_waits))) {}"),
-    "a load has no memory clobber": ("family_amdgcn", 'cases("Size", "load")', 'cases("Size", "load") | replace(\': "memory"\', "")'),
+    "a release has no first wait": (
+        "detail_amdgcn_atomics.hpp",
+        "group_release_waits))) wait<awaited::stores, 0>();",
+        "group_release_waits))) {}",
+    ),
+    "a load has no memory clobber": (
+        "family_amdgcn",
+        'cases("Size", "load")',
+        'cases("Size", "load") | replace(\': "memory"\', "")',
+    ),
     "volatile is ignored": ("non_caching.hpp", "either<same<T, volatile T>,", "either<false,"),
-}  # fmt: skip
+}
 
 
 def _text_of(template):

@@ -108,7 +108,7 @@ MENDED = [
     (
         "gfx1250",
         AT_BARRIER,
-        f"global_load_async_to_lds_b32 v1, v1, s[0:1]; <s_wait_asynccnt 0>; {MEET}; s_wait_asynccnt 0; ds_load_b32 v3, v2",
+        f"global_load_async_to_lds_b32 v1, v1, s[0:1]; <s_wait_asynccnt 0>; {MEET}; ds_load_b32 v3, v2",
     ),
     ("gfx1250", AT_BARRIER, f"tensor_load_to_lds s[4:7], s[8:15]; <s_wait_tensorcnt 0>; {MEET}; ds_load_b32 v3, v2"),
     ("gfx950", "copy-in-flight", f"{COPY}; <s_waitcnt vmcnt(0)>; ds_read_b32 v3, v2"),
@@ -118,7 +118,8 @@ MENDED = [
     (
         "gfx1250",
         "poll-without-scope",
-        f".Lspin:; {LOAD} th:TH_LOAD_NT <scope:SCOPE_SYS>; s_wait_loadcnt 0; v_cmp_eq_u32 vcc_lo, 0, v0; s_cbranch_vccnz .Lspin",
+        f".Lspin:; {LOAD} th:TH_LOAD_NT <scope:SCOPE_SYS>; s_wait_loadcnt 0; "
+        "v_cmp_eq_u32 vcc_lo, 0, v0; s_cbranch_vccnz .Lspin",
     ),
     (
         "gfx1100",
