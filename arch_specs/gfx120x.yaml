@@ -28,7 +28,8 @@ policy:
         th:TH_LOAD_NT_HT: {value: 6, only: load, meaning: non-temporal in near caches and kept in far ones}
         th:TH_STORE_NT: {value: 1, only: store, meaning: not expected to be used again}
         th:TH_STORE_HT: {value: 2, only: store, meaning: kept in preference to other data}
-        th:TH_STORE_WB: {value: 3, only: store, meaning: stores stay dirty (at system scope they bypass)}
+        # Clang 19 knows it only as TH_STORE_RT_WB, and clang 22 only by this name.
+        th:TH_STORE_WB: {value: 3, only: store, in_asm: false, meaning: stores stay dirty (at system scope they bypass)}
         th:TH_STORE_NT_RT: {value: 4, only: store, meaning: non-temporal in near caches and regular in far ones}
         th:TH_STORE_RT_NT: {value: 5, only: store, meaning: regular in near caches and non-temporal in far ones}
         th:TH_STORE_NT_HT: {value: 6, only: store, meaning: non-temporal in near caches and kept in far ones}

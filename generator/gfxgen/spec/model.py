@@ -78,11 +78,12 @@ class Cache(NamedTuple):
 
 
 class FieldWord(NamedTuple):
-    """The assembler's word for one value of a field."""
+    """The assembler's word for one value of a field. A hint that assemblers spell differently is not `in_asm`."""
 
     value: PolicyValue
     meaning: str = ""
     only: Direction | None = None
+    in_asm: bool = True
 
 
 class Field(NamedTuple):

@@ -48,8 +48,7 @@ class AccessJudge:
         """Some GPUs give every access bits that the compiler's intrinsics leave out."""
         own = self.reader.modifiers(twin.trace.code[twin.trace.find()[0]].text)
         expected = own | self.own.modifiers[instruction.kind][0]
-        # A hint that the compiler can only print as a number is reserved, and asm cannot spell it.
-        holds = self.reader.modifiers(instruction.text) in (expected, {word for word in expected if ":0x" not in word})
+        holds = self.reader.modifiers(instruction.text) == expected
         return expect("accesses", holds, str(seen.call), " ".join(sorted(expected)) or "no bits", instruction.text)
 
     def _bits(self, seen: Observed, instruction: Instruction) -> Outcome:

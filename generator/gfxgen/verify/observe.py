@@ -74,7 +74,9 @@ def _run(
             arguments = (argument.values for argument in now.call.arguments.values())
             wave.memory, wave.paused, counted = now.memory, 0, 0
         elif now and instruction.mnemonic == "given":
-            values, operand = next(arguments), operand_of(instruction.operands()[0])
+            values, operand = next(arguments, ()), operand_of(instruction.operands()[0])
+            if not values:
+                raise Unknown("code in which the compiler has reordered volatile asm statements")
             for place, lane in enumerate(lanes):
                 wave.write(operand, lane, values[place % len(values)])
         elif now:

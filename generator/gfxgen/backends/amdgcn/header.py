@@ -191,7 +191,7 @@ def _batch(lowering: Lowering, direction: Direction, uses: list[_Use]) -> Iterat
     for bits in sorted({use.bits for use in uses}):
         yield f".if %c[bits] == {bits}"
         yield from lowering.waits_before(direction, bits)
-        yield from (f'.Lsized "{lowering.operand.spell(direction, bits)}"', ".endif")
+        yield from (f'.Lsized "{lowering.operand.spell_in_asm(direction, bits)}"', ".endif")
 
 
 def _accesses(lowering: Lowering, direction: Direction, uses: list[_Use]) -> Accesses:

@@ -79,7 +79,8 @@ class Lowering:
         """Every operand is "v": an "s" one fails for a pointer that differs by lane, and at -O0."""
         direction: Direction = "load" if kind == "load" else "store"
         mnemonic = self.mnemonic(direction, size, generic=generic)
-        body = (f"{mnemonic} %0, %1{self.no_base(generic=generic)} {self.operand.spell(direction, bits)}".rstrip(),)
+        modifiers = self.operand.spell_in_asm(direction, bits)
+        body = (f"{mnemonic} %0, %1{self.no_base(generic=generic)} {modifiers}".rstrip(),)
         before, after = self.waits_before(direction, bits), self.completion[direction, generic]
         if kind == "load":
             return Asm(body, '"=&v"(data)', '"v"(p)', before, after, GUARD)

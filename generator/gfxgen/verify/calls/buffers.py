@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from gfxgen.backends.amdgcn.operand import operand_of
 from gfxgen.isa.memory import Memory, generic, updated
 from gfxgen.isa.numbers import signed, unsigned
 from gfxgen.isa.wave import Trapped
@@ -163,8 +164,16 @@ def accesses(operations: Sequence[Operation], context: Context) -> Iterator[Call
         for value in sorted(values):
             for long in (False, True):
                 call = access(Operation(kind), Buffer(long=long), edges=False, coherence=f"enumerator({value})")
-                yield call._replace(twin=f"{kind} with the operand {value}", detail=f"the enumerator of value {value}")
+                operand = _through_a_pointer(context, kind, value) if long else value
+                yield call._replace(twin=f"{kind} with the operand {operand}", detail=f"the enumerator of value {value}")
     yield _with_invalid_value(Operation("Get"), Buffer("word<2>", 2, 4))
+
+
+def _through_a_pointer(context: Context, kind: str, value: int) -> int:
+    """As documented, it goes without a hint that asm cannot spell."""
+    if context.family is None:
+        return value
+    return operand_of(context.family.policy).in_asm("load" if kind == "Get" else "store", value)
 
 
 def operand_twin(name: str) -> Call:
