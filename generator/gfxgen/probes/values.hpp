@@ -10,6 +10,9 @@ template <class T, int N> struct alignas(sizeof(T) * N < 16 ? sizeof(T) * N : 16
 #define CALLS(name) extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, 256))) void probe##name()
 #define CALL(number) asm volatile(".ident \"call " #number "\"")
 
+// Clang 15 would move an array of narrow elements through memory of its own.
+template <class T, int N> using vector_of = T __attribute__((ext_vector_type(N)));
+
 template <> struct word_of<32> { typedef unsigned type __attribute__((ext_vector_type(8))); };
 template <class T> using registers_for = word<(sizeof(T) < 4 ? 4 : sizeof(T))>;
 
@@ -43,6 +46,7 @@ __attribute__((device)) void own_raw_store(unsigned, line, unsigned, unsigned, u
 #define CALLS(name) KERNEL(name)()
 #define CALL(number) MARK("call", number, 0, 0)
 
+template <class T, int N> using vector_of = several<T, N>;
 template <class T> INLINE T given() { return __builtin_bit_cast(T, any<word<sizeof(T)>>()); }
 template <class T> INLINE T uniform() { return given<T>(); }
 template <class T> INLINE void result(T value) { use(__builtin_bit_cast(word<sizeof(T)>, value)); }

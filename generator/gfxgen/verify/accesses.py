@@ -20,8 +20,8 @@ class AccessJudge:
     def __init__(self, own: Accesses, reader: Reader) -> None:
         self.own = own
         self.reader = reader
-        scope_words = Words().union(*(words for by_scope in own.modifiers.values() for words in by_scope))
-        self.harmless = scope_words.union(*own.non_temporal.values())
+        self.scope_words = Words().union(*(words for by_scope in own.modifiers.values() for words in by_scope))
+        self.harmless = self.scope_words.union(*own.non_temporal.values())
         self.high_temporal: dict[Kind, Words] = {}
 
     def check(self, seen: Observed, twin: Observed | None) -> Iterator[Outcome]:
@@ -48,8 +48,8 @@ class AccessJudge:
         """Some GPUs give every access bits that the compiler's intrinsics leave out."""
         own = self.reader.modifiers(twin.trace.code[twin.trace.find()[0]].text)
         expected = own | self.own.modifiers[instruction.kind][0]
-        holds = self.reader.modifiers(instruction.text) == expected
-        return expect("accesses", holds, str(seen.call), " ".join(sorted(expected)) or "no bits", instruction.text)
+        status = judge_bits(self.reader.modifiers(instruction.text), [expected], Words(), self.scope_words | expected)
+        return Outcome("accesses", status, str(seen.call), " ".join(sorted(expected)) or "no bits", instruction.text)
 
     def _bits(self, seen: Observed, instruction: Instruction) -> Outcome:
         operation, kind = seen.call.operation, instruction.kind

@@ -20,10 +20,10 @@ class Moment(NamedTuple):
     in_flight: frozenset[str]
 
 
-def _moments(seen: Observed) -> list[Moment]:
+def _every_moment(seen: Observed) -> Iterator[Moment]:
     names = {generic(argument.values[0]): name for name, argument in seen.call.arguments.items()}
     flying: dict[str, list[str]] = defaultdict(list)
-    moments: dict[str, Moment] = {}
+    ended = False
     for instruction, events in zip(seen.trace.code, seen.events, strict=True):
         for counter, count in (instruction.waits or {}).items():
             del flying[counter][: max(0, len(flying[counter]) - count)]
@@ -32,14 +32,30 @@ def _moments(seen: Observed) -> list[Moment]:
             name = instruction.text
         elif instruction.mnemonic == "result":
             name = _RESULT
-        if name and (name != _RESULT or name not in moments):
-            # A loop of swaps meets its flag again, and the last time is the one that counts.
-            moments.pop(name, None)
+        if name and not (name == _RESULT and ended):
+            ended |= name == _RESULT
             pending = frozenset(other for queue in flying.values() for other in queue if other not in ("", name))
-            moments[name] = Moment(name, instruction.kind, pending)
+            yield Moment(name, instruction.kind, pending)
         for queue in instruction.queues:
             flying[queue.counter].append(name)
+
+
+def _moments(seen: Observed) -> list[Moment]:
+    """A loop of swaps meets its flag again, and the last time is the one that counts."""
+    moments: dict[str, Moment] = {}
+    for moment in _every_moment(seen):
+        moments.pop(moment.name, None)
+        moments[moment.name] = moment
     return list(moments.values())
+
+
+def _without_extras(seen: Observed, steps: list[str]) -> list[Moment]:
+    """Less the cache instructions that the twin lacks. An old compiler's acquire fence writes back too."""
+    kept: list[Moment] = []
+    for moment in _every_moment(seen):
+        if moment.kind != "cache" or moment.name in steps[len(_steps(kept)) :][:1]:
+            kept.append(moment)
+    return kept
 
 
 def _steps(moments: list[Moment]) -> list[str]:
@@ -61,6 +77,9 @@ def check_order(seen: Observed, twins: Mapping[str, Observed]) -> Iterator[Outco
     if call.twin not in twins:
         return
     theirs = _moments(twins[call.twin])
+    if _steps(ours) != _steps(theirs) == _steps(fewer := _without_extras(seen, _steps(theirs))):
+        yield Outcome("ordering", "note", str(call), _told(twins[call.twin]), _told(seen))
+        ours = fewer
     if _steps(ours) != _steps(theirs):
         shape, scope = call.twin.rsplit(" ", 1)
         wider = (twins.get(f"{shape} {other}") for other in SCOPES[[*map(str, SCOPES)].index(scope) :])

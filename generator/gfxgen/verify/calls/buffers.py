@@ -44,7 +44,8 @@ class Buffer(NamedTuple):
 
     @property
     def value(self) -> str:
-        return self.element if self.elements == 1 else f"several<{self.element}, {self.elements}>"
+        several = "vector_of" if self.element.startswith("word") else "several"
+        return self.element if self.elements == 1 else f"{several}<{self.element}, {self.elements}>"
 
     @property
     def size(self) -> int:
@@ -165,7 +166,9 @@ def accesses(operations: Sequence[Operation], context: Context) -> Iterator[Call
             for long in (False, True):
                 call = access(Operation(kind), Buffer(long=long), edges=False, coherence=f"enumerator({value})")
                 operand = _through_a_pointer(context, kind, value) if long else value
-                yield call._replace(twin=f"{kind} with the operand {operand}", detail=f"the enumerator of value {value}")
+                yield call._replace(
+                    twin=f"{kind} with the operand {operand}", detail=f"the enumerator of value {value}"
+                )
     yield _with_invalid_value(Operation("Get"), Buffer("word<2>", 2, 4))
 
 
