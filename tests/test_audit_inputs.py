@@ -107,7 +107,8 @@ def test_an_archive_past_the_limit_is_refused_before_it_is_unpacked():
 
 def test_a_library_of_several_compressed_objects():
     clang = need("clang-22")
-    launch = 'extern "C" int hipLaunchKernel(...), hipConfigureCall(...);\n'
+    launch = """struct dim3 { unsigned x, y, z; };
+    extern "C" int hipLaunchKernel(const void*, dim3, dim3, void**, unsigned long, void*);"""
     source = FAULTY.replace("#include <hip/hip_runtime.h>", launch).replace("__global__", "__attribute__((global))")
     for name in ("first", "second"):
         flags = ["-O2", "-fPIC", "-nogpulib", "-nogpuinc", "--offload-arch=gfx942", "--offload-compress"]

@@ -84,7 +84,7 @@ def test_sarif():
     audit(*files, "--sarif", "out/a.sarif", status=1)
     log = json.loads(Path("out/a.sarif").read_text())
     (run,) = log["runs"]
-    assert (log["version"], run["tool"]["driver"]["name"]) == ("2.1.0", "gfxgen")
+    assert (log["version"], run["tool"]["driver"]["name"]) == ("2.1.0", "gfxgen audit")
     assert [(result["ruleId"], result["level"]) for result in run["results"]] == [
         ("load-in-flight", "error"),
         ("in-flight-at-barrier", "warning"),

@@ -115,7 +115,7 @@ def test_cmake_takes_the_union_of_the_projects_targets():
         "gfxgen_DIR": gfxgen("cmake-dir").stdout.strip(),
     }
     header = library("find_package(gfxgen REQUIRED)", *(f"-D{k}={v}" for k, v in lists.items()), env=WITH_GFXGEN)
-    assert "// Targets: gfx90a gfx942 gfx1100 sm_80 sm_90\n" in header
+    assert "// Targets: gfx90a gfx942 gfx1100 sm_80 sm_90 amdgcnspirv\n" in header
 
 
 @pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])

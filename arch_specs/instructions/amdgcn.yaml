@@ -270,6 +270,8 @@ arithmetic:
   v_pk_add_f16: d = to_f16(f16(a) + f16(b)) | to_f16(f16(a >> 16) + f16(b >> 16)) << 16
   v_pk_add_bf16: d = to_bf16(bf16(a) + bf16(b)) | to_bf16(bf16(a >> 16) + bf16(b >> 16)) << 16
   v_pk_add_f32: D = to_f32(f32(A) + f32(B)) | to_f32(f32(A >> 32) + f32(B >> 32)) << 32
+  # Only as a sum, which is the form that `stand_ins` leaves.
+  v_fma_mix_f32_bf16: d = to_f32(bf16(a >> 16 * select(0)) + f32(b))
   "v_cvt_f32_f16 s_cvt_f32_f16": d = to_f32(f16(a))
   "v_cvt_f16_f32 s_cvt_f16_f32": d = to_f16(f32(a))
   v_cvt_pk_f16_f32: d = to_f16(f32(a)) | to_f16(f32(b)) << 16
@@ -306,6 +308,7 @@ clocks: ["s_memrealtime *", "s_sendmsg_rtn_b64 *GET_REALTIME*"]
 # {lds} and {private} start those parts of the flat address space. A probe's only constants are {zeros}, and {table}
 # holds their address. With _low or _high it is 32 bits of one of these, and with _top the upper 16.
 stand_ins:
+  '(v_fma_mix_f32_bf16 \S+ \S+) 1\.0, (\S+ op_sel:\[\d),1,0] op_sel_hi:\[1,1,0]': '\1 \2]'
   'src_shared_base': "{lds}"
   'src_private_base': "{private}"
   'src_flat_scratch_base_lo': "{private_low}"

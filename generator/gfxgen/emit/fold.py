@@ -35,5 +35,12 @@ def _folded(line: str, *, in_directive: bool) -> list[str]:
         # A directive may be broken anywhere, even inside a string, so long as nothing is added.
         pieces = wrap(re.findall(r"[^ ,]*[ ,]*", line), "", COLUMNS - 1)
         return [f"{piece}\\" for piece in pieces[:-1]] + pieces[-1:]
-    first, *rest = wrap(_PIECE.findall(code), " ", COLUMNS - len(indent) - 4)
+    width = COLUMNS - len(indent) - 4
+    code = re.sub(_LITERAL, lambda literal: _in_parts(literal[0], width - 8), code)
+    first, *rest = wrap(_PIECE.findall(code), " ", width)
     return [indent + first, *(f"{indent}    {piece}" for piece in rest)]
+
+
+def _in_parts(literal: str, width: int) -> str:
+    """As adjacent literals, if it is too long for one line."""
+    return '" "'.join(wrap(re.findall(r"[^ ]+ *| +", literal), "", width))
