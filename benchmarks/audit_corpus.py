@@ -1,6 +1,7 @@
-"""Measures audit on the compiler's own code: false findings, time, memory, and how many removed waits it notices.
+"""Measures audit on compilers' code: findings, time and memory, and how many deleted waits and paddings it notices.
 
-With no arguments it fetches two of Debian's ROCm libraries into .tools/corpus, which takes 1.4 GB.
+With no arguments it takes generated kernels, and two of Debian's ROCm libraries, which it puts in .tools/corpus
+(1.4 GB). Arguments name other files to take in their place.
 """
 
 import json
@@ -8,35 +9,24 @@ import random
 import sys
 import tempfile
 from collections import Counter
-from itertools import islice, product
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from wait_mutation import trials
-
+import hazard_kernels
 import random_kernels
 from gfxgen.backends import load_catalog
-from gfxgen.toolchain.disassembly import Disassembly
 from gfxgen.toolchain.llvm import tool_for
-from gfxgen.toolchain.objects import Unpacker
-from static_counts import inspector
+from gfxgen.toolchain.objects import DeviceCode, Unpacker
+from text_mutation import compile_text
 from timings import once
-from toolchain import GFXGEN, ROOT, device_command, find, run
+from toolchain import GFXGEN, ROOT, run
 
-OWN_TARGETS = {
-    "clang-19": ["gfx90a", "gfx940", "gfx942", "gfx1100", "gfx1201"],
-    "clang-22": [
-        "gfx803",
-        "gfx908",
-        "gfx90a",
-        "gfx942",
-        "gfx950",
-        "gfx1010",
-        "gfx1100",
-        "gfx1151",
-        "gfx1201",
-        "gfx1250",
-    ],
+BUILDS = {
+    "clang-19": "gfx90a gfx942 gfx1100",
+    "clang-22": "gfx803 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 gfx1201 gfx1250",
 }
+KERNELS = 30
+MUTANTS = 150
 ASSEMBLY = load_catalog().amd().assembly
 
 
@@ -51,65 +41,66 @@ def debian_libraries():
     return sorted(path for path in folder.rglob("lib*.so.*") if not path.is_symlink())
 
 
-def own_objects(folder):
-    builds = [(compiler, target) for compiler, targets in OWN_TARGETS.items() for target in targets]
-    for seed, ((compiler, target), level) in enumerate(product(builds, "0123s")):
-        source, output = folder / "kernels.hip", folder / f"{compiler}-{target}-O{level}.o"
-        source.write_text(random_kernels.source(seed, 40))
-        run(*device_command(find(compiler), target, "-w", f"-O{level}", "-c", source, "-o", output))
-        yield output
+def _disassembly_seconds(file, folder):
+    seconds = 0
+    for found in Unpacker(folder, ASSEMBLY, []).find(file):
+        if isinstance(found, DeviceCode):
+            objdump = tool_for("llvm-objdump", ASSEMBLY.triple, found.processor, found.path)
+            seconds += once([objdump, "--disassemble", f"--mcpu={found.processor}", found.path])[0]
+            if found.unpacked:
+                found.path.unlink()
+    return seconds
 
 
-def code_objects(files, folder):
-    for file in files:
-        for found in Unpacker(folder, ASSEMBLY, []).code_objects(file):
-            yield found, tool_for("llvm-objdump", ASSEMBLY.triple, found.processor, found.path)
-
-
-def measure(files, folder):
-    alone = 0
-    for found, objdump in code_objects(files, folder):
-        alone += once([objdump, "--disassemble", f"--mcpu={found.processor}", found.path])[0]
-    report = folder / "report.json"
+def measure(file, folder):
+    alone, report = _disassembly_seconds(file, folder), folder / "report.json"
     with report.open("w") as output:
-        seconds, megabytes = once([*GFXGEN, "audit", "--json", *files], output, (0, 1))
+        seconds, megabytes = once([*GFXGEN, "audit", "--json", "--jobs", 1, file], output, (0, 1))
     result = json.loads(report.read_text())
-    print(
-        f"  {result['kernels']} kernels in {result['code_objects']} code objects: {len(result['findings'])} findings,",
-        end=" ",
-    )
-    print(f"{len(result['unanalysed'])} functions not analysed")
-    print(
-        f"  {seconds:.0f} s against {alone:.0f} s to disassemble ({seconds / alone:.2f}x); {megabytes:.0f} MB",
-        flush=True,
-    )
+    found = Counter((finding["level"], finding["rule"]) for finding in result["findings"])
+    warned = {(f["target"], f["kernel"]) for f in result["findings"] if f["level"] == "warning"}
+    print(f"{file.name}: {result['functions']} functions, and {len(result['unanalysed'])} not analysed")
+    print(f"  {len(warned)} have a warning; findings: {dict(found) or 'none'}")
+    print(f"  {seconds:.0f} s against {alone:.0f} s to disassemble ({seconds / alone:.2f}x); {megabytes:.0f} MB")
 
 
-def mutate(files, folder, every):
-    """Two waits of each function of up to 3000 instructions, in every n-th code object."""
-    rng, tally = random.Random(1), Counter()
-    for found, objdump in islice(code_objects(files, folder), 0, None, every):
-        judge = inspector(found.processor)
-        disassembly = Disassembly(objdump, found.path, found.processor, judge.reader)
-        for function in disassembly.functions():
-            if len(function.code) <= 3000:
-                tally.update(trials(disassembly.flow(function), judge, rng, 2))
-    for purpose, change in sorted({(trial.purpose, trial.change) for trial in tally}):
-        hits, misses = (tally[change, purpose, found] for found in (True, False))
-        print(f"  {purpose}, {change}: found {hits} of {hits + misses} ({hits / (hits + misses):.1%})", flush=True)
+def _mutated(build):
+    """Tallies for one compiler and target. Each kind of mutant is a seeded sample of every one that there is."""
+    rng, tally = random.Random(str(build)), Counter()
+    with tempfile.TemporaryDirectory() as folder:
+        for kind, kernels in (("wait", random_kernels), ("padding", hazard_kernels)):
+            compiled = compile_text(kernels.source(rng.random(), KERNELS), *build, rng.choice(["-O1", "-O3"]), folder)
+            for findings in compiled.audit(compiled.kernels, folder):
+                tally.update(["kernels", *{f"kernels with {finding['level']}s" for finding in findings}])
+            for change in ("deleted", "weakened"):
+                mutants = compiled.mutants(kind, change)
+                found = compiled.caught(rng.sample(mutants, min(MUTANTS, len(mutants))), folder)
+                tally.update({f"{change} {kind}s": len(found), f"{change} {kind}s found": sum(found)})
+    return tally
+
+
+def _scores(tally):
+    kinds = [f"{change} {kind}s" for kind in ("wait", "padding") for change in ("deleted", "weakened")]
+    unchanged = ", ".join(f"{tally[f'kernels with {level}s']} with {level}s" for level in ("error", "warning"))
+    scores = "; ".join(f"{kind} {tally[f'{kind} found']} of {tally[kind]}" for kind in kinds)
+    return f"{tally['kernels']} kernels, {unchanged}; {scores}"
+
+
+def generated_kernels():
+    builds, whole = [(compiler, target) for compiler in BUILDS for target in BUILDS[compiler].split()], Counter()
+    with ProcessPoolExecutor() as pool:
+        for build, tally in zip(builds, pool.map(_mutated, builds), strict=True):
+            print(f"{' '.join(build)}: {_scores(tally)}", flush=True)
+            whole += tally
+    print(f"all: {_scores(whole)}")
 
 
 def main():
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        libraries = [Path(argument).absolute() for argument in sys.argv[1:]] or debian_libraries()
-        print(", ".join(library.name for library in libraries))
-        measure(libraries, folder)
-        mutate(libraries, folder, 11)
-        print("generated kernels")
-        own = list(own_objects(folder))
-        measure(own, folder)
-        mutate(own, folder, 1)
+    if not sys.argv[1:]:
+        generated_kernels()
+    with tempfile.TemporaryDirectory() as folder:
+        for file in [Path(argument).absolute() for argument in sys.argv[1:]] or debian_libraries():
+            measure(file, Path(folder))
 
 
 if __name__ == "__main__":
