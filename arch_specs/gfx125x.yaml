@@ -87,9 +87,9 @@ pipeline:
        says: is overwritten while a matrix instruction may still be reading it}
     transcendental:
       {rule: transcendental-result, first: transcendental, first_uses: result, second: not_transcendental,
-       second_uses: sources, states: 1, counting: vector, fix: v_nop,
+       second_uses: sources, states: 1, counting: vector, wait: va_vdst, fix: v_nop,
        says: is read before the transcendental result is there}
     transcendental_source:
       {rule: transcendental-result, first: transcendental, first_uses: sources, second: not_transcendental,
-       second_uses: result, registers: vector, states: 1, counting: vector, fix: v_nop,
+       second_uses: result, registers: vector, states: 1, counting: vector, wait: va_vdst, fix: v_nop,
        says: is overwritten while a transcendental instruction may still be reading it}

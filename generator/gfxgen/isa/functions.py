@@ -1,6 +1,5 @@
 """A function as it was read, and its control flow: short branches, and jumps through registers."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,16 +12,20 @@ from gfxgen.isa.values import Values
 
 
 class Function(NamedTuple):
-    """`address` takes any index up to the code's length. `target` gives the address that a branch names, if any."""
+    """`address` takes any index up to the code's length. `target` gives the address that a branch names, if any.
+
+    `first_from` gives the index of the first instruction at or after an address.
+    """
 
     name: str
     is_kernel: bool
     code: Sequence[Instruction]
     address: Callable[[int], int]
     target: Callable[[int], int | None]
+    first_from: Callable[[int], int]
 
     def index_of(self, address: int) -> int | None:
-        index = bisect_left(range(len(self.code)), address, key=self.address)
+        index = self.first_from(address)
         return index if index < len(self.code) and self.address(index) == address else None
 
 

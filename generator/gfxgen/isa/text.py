@@ -1,6 +1,7 @@
 """Reads functions from assembly text as LLVM prints it, with no assembler: no macros, and no symbols for registers."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -30,6 +31,9 @@ class _Body:
 
     def address(self, index: int) -> int:
         return self.lines[index] if index < len(self.lines) else self.lines[-1] + 1
+
+    def first_from(self, line: int) -> int:
+        return bisect_left(self.lines, line)
 
     def target(self, index: int) -> int | None:
         if self.code[index].kind in ("branch", "jump"):
@@ -68,5 +72,5 @@ def printed_functions(text: str, reader: Reader) -> Iterator[Printed]:
             body.lines.append(number)
     for body in bodies:
         if body.code:
-            function = Function(body.name, body.name in kernels, body.code, body.address, body.target)
+            function = Function(body.name, body.name in kernels, body.code, body.address, body.target, body.first_from)
             yield Printed(function, body.directives)

@@ -19,6 +19,7 @@ from gfxgen.toolchain.processes import stream
 _SYMBOL = re.compile(r"([0-9a-f]{16}) (.{7}) (\S+)\t([0-9a-f]{16}) (?:\.\w+ )?(\S+)")
 _LABEL = re.compile(r"([0-9a-f]{16}) <(.+)>:$")
 _SECTION = re.compile(r"Disassembly of section (.*):$")
+_SOURCE = re.compile(r"; .*:\d+$")
 _REFUSED = re.compile(r"\.long 0x([0-9a-f]{8}) +// ([0-9A-F]+):")
 _WORD_BYTES = 4
 
@@ -37,6 +38,10 @@ class _Listed:
             return int(self.places[index].partition(":")[0], 16)
         return self.address(index - 1) + _WORD_BYTES * len(re.findall(r" [0-9A-F]{8}\b", self.places[index - 1]))
 
+    def first_from(self, address: int) -> int:
+        """The addresses are printed at one width, so they are in order as text."""
+        return bisect_left(self.places, f"{address:012X}")
+
     def target(self, index: int) -> int | None:
         """From the encoding, because hand-written kernels repeat each other's labels."""
         if self.code[index].kind not in ("branch", "jump"):
@@ -47,7 +52,7 @@ class _Listed:
     def trim(self) -> None:
         """What pads a function to the start of the next is not code."""
         if self.end:
-            length = bisect_left(range(len(self.code)), self.end, key=self.address)
+            length = self.first_from(self.end)
             del self.code[length:], self.places[length:]
 
 
@@ -120,13 +125,13 @@ class Disassembly:
         addresses = [address for address, _ in wanted]
         span = f"--start-address={min(addresses)}", f"--stop-address={max(addresses) + 1}"
         lines, source = {}, ""
+        printed = {f"{address:012X}" for address in addresses}
         for line in (line for piece in self._output("--line-numbers", *span) for line in piece.split("\n")):
-            if re.fullmatch(r"; .*:\d+", line):
+            text, comment, place = line.partition("// ")
+            if not comment and _SOURCE.match(line):
                 source = "" if line.endswith(":0") else line[2:].removeprefix("./")
-            elif source and (place := re.match(r"\t(\S+).*// ([0-9A-F]+):", line)):
-                key = int(place[2], 16), place[1]
-                if key in wanted:
-                    lines[key] = source
+            elif source and (address := place.partition(":")[0]) in printed:
+                lines[int(address, 16), text.split()[0]] = source
         return lines
 
 
@@ -134,4 +139,4 @@ def _finished(listed: _Listed | None, kernels: set[str]) -> Iterator[Function]:
     if listed:
         listed.trim()
         if listed.code:
-            yield Function(listed.name, listed.name in kernels, listed.code, listed.address, listed.target)
+            yield Function(listed.name, listed.name in kernels, listed.code, listed.address, listed.target, listed.first_from)

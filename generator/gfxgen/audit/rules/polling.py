@@ -6,6 +6,7 @@ from gfxgen.audit.rules.base import Fault, Subject
 from gfxgen.audit.rules.places import is_global
 from gfxgen.audit.rules.scopes import has_scope
 from gfxgen.backends.amdgcn.operand import operand_of
+from gfxgen.isa.flow import Flow
 from gfxgen.isa.instructions import Instruction
 from gfxgen.isa.registers import SPECIAL
 from gfxgen.spec.model import Scope
@@ -24,21 +25,34 @@ def find(subject: Subject) -> Iterator[Fault]:
     for branch, places in targets.items():
         if not places or not 0 < branch - places[0] < _LONGEST_LOOP:
             continue
-        loop = code[places[0] : branch + 1]
+        start, last = places[0], _last_of_loop(subject.flow, places[0], branch)
+        if last - start >= _LONGEST_LOOP:
+            continue
+        loop = code[start : last + 1]
         if any(instruction.kind in _NOT_IN_A_POLL or instruction.copies for instruction in loop):
             continue
         # The branch that closes it, and those that leave it.
-        ends = {at - places[0] for at in range(places[0], branch) if any(to > branch for to in targets.get(at, ()))}
+        ends = {at - start for at in range(start, last) if any(to > last for to in targets.get(at, ()))}
         ends.add(len(loop) - 1)
-        for place, load in enumerate(loop):
-            index = places[0] + place
-            if load.kind != "load" or index in reported or not is_global(load) or not _is_polled(loop, place, ends):
-                continue
-            if has_scope(target, load, "load", nearest) is False:
-                reported.add(index)
+        loads = [place for place, load in enumerate(loop) if load.kind == "load" and is_global(load)]
+        # Beside a load that has a scope, one that has none reads a limit, or what the compiler spilled.
+        if any(has_scope(target, loop[place], "load", nearest) is not False for place in loads):
+            continue
+        for place in loads:
+            if start + place not in reported and _is_polled(loop, place, ends):
+                reported.add(start + place)
                 words = operand.spell("load", operand.scope_bits("load", "system"))
                 message = "this loop waits on a load that has no scope, and can spin on a stale cache line"
-                yield Fault(NAME, "warning", index, branch, message, f"give the load a scope, such as '{words}'")
+                yield Fault(NAME, "warning", start + place, last, message, f"give the load a scope, such as '{words}'")
+
+
+def _last_of_loop(flow: Flow, start: int, branch: int) -> int:
+    """A compiler may put a loop's end above its body, and more than one branch then leads back to there."""
+    last, at = branch, start
+    while at <= last < start + _LONGEST_LOOP:
+        last = max(last, *flow.sources.get(at, (last,)))
+        at += 1
+    return last
 
 
 def _is_polled(loop: Sequence[Instruction], place: int, ends: set[int]) -> bool:

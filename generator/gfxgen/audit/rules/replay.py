@@ -25,7 +25,7 @@ def find(subject: Subject) -> Iterator[Fault]:
         reads = writes = 0
         for index in subject.flow.of_kind(*kinds):
             instruction = code[index]
-            if index != previous + 1:
+            if index != previous + 1 or index - start == target.family.assembly.longest_clause:
                 start, reads, writes = index, 0, 0
             previous, loaded = index, writes
             reads, writes = reads | instruction.reads, writes | instruction.writes
