@@ -40,7 +40,7 @@ assembly:
   wave_feature: wavefrontsize # The assembler's; the size follows it.
   wave_key: .wavefront_size
   replay_feature: xnack # In a target ID: a page fault runs a run of loads again.
-  longest_clause: 15 # LLVM protects no longer run from that.
+  clause_window: 5 # How many instructions of such a run LLVM looks back over.
   modes:
     cumode: {flag: -mcumode, macro: __AMDGCN_CUMODE__}
     tgsplit: {flag: -mtgsplit}

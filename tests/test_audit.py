@@ -144,6 +144,26 @@ def test_hand_written_code(target):
     assert (report["functions"], report["unanalysed"]) == (len(cases), [])
 
 
+@pytest.mark.parametrize(("between", "errors"), [(0, 1), (4, 1), (5, 0)])
+def test_a_run_of_loads_may_be_replayed_as_far_as_the_compiler_looks_back(between, errors):
+    others = "".join(f"global_load_dword v{10 + n}, v[6:7], off; " for n in range(between))
+    text = assembly({"k": f"{LOAD}; {others}global_load_dword v8, v[6:7], off"})
+    report = audit(write("k.s", f'.amdgcn_target "amdgcn-amd-amdhsa--gfx90a:xnack+"\n{text}'), status=errors)
+    assert [finding["rule"] for finding in report["findings"]] == ["replayed-clause"] * errors
+
+
+def test_loops_that_only_look_like_polls():
+    test = "s_waitcnt 0; v_cmp_eq_u32 vcc, 0, v0"
+    loops = {
+        "poll": f".La:; {LOAD}; {test}; s_cbranch_vccnz .La",
+        "spill": f".Lb:; buffer_load_dword v0, off, s[0:3], s32; {test}; s_cbranch_vccnz .Lb",
+        "limit": f".Lc:; {LOAD}; {OTHER} sc1; {test}; s_cbranch_vccnz .Lc",
+        "rotated": f".Ld:; {LOAD}; {test}; s_cbranch_vccnz .Ld; v_add_u32 v8, 4, v8; s_cbranch_scc1 .Ld",
+    }
+    report = audit(write("k.s", assembly(loops)), "--arch", "gfx942", status=0)
+    assert [finding["kernel"] for finding in report["findings"]] == ["poll"]
+
+
 def test_the_load_that_is_blamed_is_the_one_in_flight():
     code = f"{LOAD}; s_cbranch_scc1 .Luse; s_waitcnt 0; {LOAD} offset:64; s_waitcnt 0; .Luse:; {USE}"
     (finding,) = audit(write("k.s", assembly({"k": code})), "--arch", "gfx942", status=1)["findings"]

@@ -79,6 +79,8 @@ half_register_feature: real-true16
 
 # A kernel starts with its thread's number here.
 thread_number: v0
+# A function that is called reaches its stack through this descriptor.
+stack_descriptor: "s[0:3]"
 
 # Arithmetic, in Python's notation. The operands are, in order, the results d and k and the sources a, b, c and m.
 # A capital is 64 bits wide. k and m are the lane's bit of a mask. Results are cut to the width of their register.

@@ -99,6 +99,7 @@ class Instructions(NamedTuple):
     unused_fields: tuple[UnusedField, ...]
     half_register_feature: str
     thread_number: str
+    stack_descriptor: str
     tests: dict[str, str]
     types: tuple[str, ...]
     arithmetic: dict[str, str]

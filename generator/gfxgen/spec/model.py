@@ -376,7 +376,7 @@ class Assembly(NamedTuple):
     wave_feature: Word | None = None
     wave_key: Modifier | None = None
     replay_feature: Word | None = None
-    longest_clause: Annotated[int, Between(2, 1024)] | None = None
+    clause_window: Annotated[int, Between(1, 64)] = 1
     half_registers: bool = False
     modes: dict[Word, Mode] = {}
     matrix_builtin: Identifier | None = None

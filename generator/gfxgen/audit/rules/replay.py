@@ -13,7 +13,7 @@ NAME = "replayed-clause"
 def find(subject: Subject) -> Iterator[Fault]:
     """It is an error in code that is built for XNACK, and a warning in code that merely may be loaded with it."""
     target, code = subject.target, subject.code
-    feature = target.family.assembly.replay_feature
+    feature, window = target.family.assembly.replay_feature, target.family.assembly.clause_window
     level: Level = "error" if f"{feature}+" in target.features else "warning"
     if not target.family.hazards.clause or not (
         level == "error" or (feature in target.features and target.for_any_mode)
@@ -22,18 +22,17 @@ def find(subject: Subject) -> Iterator[Fault]:
     fix = f"put '{padding(target.family, target.family.hazards.clause)[0]}' before the second instruction"
     for kinds in (ACCESSES, ("scalar_load",)):
         start = previous = -2
-        reads = writes = 0
         for index in subject.flow.of_kind(*kinds):
-            instruction = code[index]
-            if index != previous + 1 or index - start == target.family.assembly.longest_clause:
-                start, reads, writes = index, 0, 0
-            previous, loaded = index, writes
-            reads, writes = reads | instruction.reads, writes | instruction.writes
-            if loaded and reads & writes:
-                message = f"{name_of_first(reads & writes)} is overwritten in a run of loads that may be replayed"
+            start = max(start, index - window) if index == previous + 1 else index
+            previous, instruction = index, code[index]
+            reads, loaded = instruction.reads, 0
+            for earlier in code[start:index]:
+                reads, loaded = reads | earlier.reads, loaded | earlier.writes
+            if loaded and (overwritten := reads & (loaded | instruction.writes)):
+                message = f"{name_of_first(overwritten)} is overwritten in a run of loads that may be replayed"
                 yield Fault(NAME, level, start, index, message, fix)
-                start, reads, writes = index, instruction.reads, instruction.writes
+                start = index
             elif loaded and instruction.kind in ("store", "atomic"):
                 message = "a store follows loads that may be replayed, and would then read what it wrote"
                 yield Fault(NAME, "warning", start, index, message, fix)
-                start, reads, writes = index, instruction.reads, instruction.writes
+                start = index
