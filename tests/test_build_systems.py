@@ -92,6 +92,19 @@ def test_an_install_builds_a_library_that_hipcc_can_use_without_it(repository, h
     assert "in 1 function (1 kernel)" in gfxgen("audit", *built.rglob("user.cpp.o")).stdout
 
 
+def test_the_readme_goes_from_install_to_a_verified_kernel(repository):
+    need("hipcc"), need("llvm-objdump-22")
+    readme = (ROOT / "README.md").read_text()
+    write(repository / "receive.hip", re.search(r"```cpp\n(.*?)```", readme, re.DOTALL)[1])
+    commands = "".join(re.findall(r"```sh\n(.*?)```", readme, re.DOTALL)).replace("make test", "# this very run")
+    site = repository.parent / "site"
+    path = os.pathsep.join([str(site / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]])
+    installing = {"PIP_TARGET": str(site), "PIP_NO_DEPS": "1", "PYTHONPATH": str(site), "PATH": path}
+    printed = run("sh", "-ec", commands, cwd=repository, env=installing).stdout
+    assert re.search(r"^gfx90a +ok", printed, re.MULTILINE)
+    assert "0 errors and 0 warnings in 1 function (1 kernel)" in printed
+
+
 @pytest.mark.parametrize("way", ["FetchContent", "add_subdirectory"])
 def test_cmake_runs_the_revision_that_it_was_given(repository, way):
     with (repository / "templates/gfxgen.hpp.j2").open("a") as template:

@@ -217,6 +217,7 @@ def test_wait_encodings_are_the_assemblers(build, target, largest):
 def test_the_readmes_kernel_becomes_what_it_says(build, tmp_path, target):
     readme = (ROOT / "README.md").read_text()
     kernel = re.search(r"```cpp\n(.*?)```", readme, re.DOTALL)[1].replace("__global__", "__attribute__((global))")
+    kernel = kernel.replace("#include <hip/hip_runtime.h>", "")
     (code,) = build.kernels(write(tmp_path / "readme.hip", kernel), target).values()
     expected = re.search(rf"^\| {target} \| `(.*)` \| `(.*)` \|$", readme, re.MULTILINE).groups()
     assert tuple(line for line in shape(code) if not line.startswith("s_nop"))[:2] == expected
