@@ -213,7 +213,7 @@ def test_wait_encodings_are_the_assemblers(build, target, largest):
     assert kernels["ours"] == kernels["words"]
 
 
-@pytest.mark.parametrize("target", ["gfx90a", "gfx942", "gfx1100", "gfx1201"])
+@pytest.mark.parametrize("target", ["gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201"])
 def test_the_readmes_kernel_becomes_what_it_says(build, tmp_path, target):
     readme = (ROOT / "README.md").read_text()
     kernel = re.search(r"```cpp\n(.*?)```", readme, re.DOTALL)[1].replace("__global__", "__attribute__((global))")

@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import re
 import shlex
 from pathlib import Path
 from xml.etree import ElementTree
@@ -13,7 +14,7 @@ from gfxgen.operations import every_operation
 from gfxgen.verify import calls
 from mutants import verdict
 from support import gfxgen, need, write
-from toolchain import device_command, run
+from toolchain import ROOT, device_command, run
 
 # One of each family under the newest compiler. test_instructions.py covers every target under each.
 BUILDS = {
@@ -187,3 +188,10 @@ def test_a_compiler_that_crashes_or_hangs_is_named(misdeed, message):
     ).stderr
     assert f"{script.absolute()} " in errors
     assert message in errors
+
+
+def test_the_manuals_whole_spec_gives_headers_that_verify():
+    page = (ROOT / "docs/specs.md").read_text()
+    write("specs/whole.yaml", re.search(r"## A whole spec.*?```yaml\n(.*?)```", page, re.DOTALL)[1])
+    printed = gfxgen("verify", "--spec-dir", "specs", "--arch", "my_card", "--compiler", need("clang-22")).stdout
+    assert printed.splitlines()[1].split() == ["gfx1030", *["ok"] * 10]

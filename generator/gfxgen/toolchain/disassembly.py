@@ -139,4 +139,6 @@ def _finished(listed: _Listed | None, kernels: set[str]) -> Iterator[Function]:
     if listed:
         listed.trim()
         if listed.code:
-            yield Function(listed.name, listed.name in kernels, listed.code, listed.address, listed.target, listed.first_from)
+            yield Function(
+                listed.name, listed.name in kernels, listed.code, listed.address, listed.target, listed.first_from
+            )

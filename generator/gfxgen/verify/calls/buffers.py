@@ -170,6 +170,8 @@ def accesses(operations: Sequence[Operation], context: Context) -> Iterator[Call
                     twin=f"{kind} with the operand {operand}", detail=f"the enumerator of value {value}"
                 )
     yield _with_invalid_value(Operation("Get"), Buffer("word<2>", 2, 4))
+    call = access(Operation("Get"), Buffer())
+    yield call._replace(body=call.body.replace(">(i, valid)", ", false>(i, valid)"), detail="with Transpose false")
 
 
 def _through_a_pointer(context: Context, kind: str, value: int) -> int:
@@ -216,7 +218,7 @@ def _reduction(operation: Operation, buffer: Buffer, *, edges: bool, update: str
     return Call(shown, body, arguments, model, ", ".join(filter(None, (update, str(buffer)))), judged)
 
 
-def reductions(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
+def reductions(operations: Sequence[Operation], context: Context) -> Iterator[Call]:
     for operation in operations:
         assert operation.element
         paired = operation.element.endswith("x2")
@@ -230,6 +232,20 @@ def reductions(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
             yield _reduction(operation, buffer._replace(long=True), edges=everywhere)
         if everywhere and operation.space == "global":
             yield _reduction(operation, buffer._replace(elements=2, check="hardware"), edges=True)
+    yield from _other_reductions(context)
+
+
+def _other_reductions(context: Context) -> Iterator[Call]:
+    operation = Operation("AtomicMax", 4, scope="system", element="i32")
+    yield _reduction(operation._replace(space="generic"), Buffer("int", space="generic"), edges=True)
+    if context.family and context.family.policy.fields:
+        call, system = _reduction(operation, Buffer("int"), edges=False), policy(operation)
+        bits = f"enumerator((api::load_bits<{system}>() | api::store_bits<{system}>()))"
+        yield call._replace(body=call.body.replace(system, bits), detail="an enumerator with the system's bits")
+    # In registers it is a load and a store.
+    call = _reduction(operation._replace(scope="wave"), Buffer("int", check="none"), edges=True, update="Add")
+    body = call.body.replace("::Global", "::Vgpr").replace("::Add>", "::AtomicMax>")
+    yield call._replace(body=body, detail="AtomicMax in registers")
 
 
 def updates(_: Sequence[Operation], context: Context) -> Iterator[Call]:
@@ -241,11 +257,12 @@ def updates(_: Sequence[Operation], context: Context) -> Iterator[Call]:
             yield _reduction(operation, Buffer("int", check="none", namespace="ck"), edges=True, update=update)
 
 
+def trap(_: Memory, __: Values) -> list[int]:
+    raise Trapped
+
+
 def makers(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
     """The largest size works to its end, and one past it stops the kernel, as a negative one does."""
-
-    def trap(_: Memory, __: Values) -> list[int]:
-        raise Trapped
 
     for operation in operations:
         buffer = Buffer(long="long" in operation.kind, index_bits=64)

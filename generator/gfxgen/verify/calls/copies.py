@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from gfxgen.isa.memory import Memory, generic
 from gfxgen.operations import Operation
 from gfxgen.verify.calls.base import Call, Context, Values, covering, given, pointer, policy, uniform
-from gfxgen.verify.calls.buffers import Buffer, access
+from gfxgen.verify.calls.buffers import Buffer, access, trap
 
 LANE = "int(__builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0u)))"
 
@@ -59,4 +59,8 @@ def _transposed(context: Context) -> Iterator[Call]:
             changed = {"i": given("int", 0, 7 * buffer.elements, buffer.elements), "valid": given("unsigned", 1, 1, 0)}
             call = call._replace(arguments={**call.arguments, **changed})
         body = call.body.replace(">(i, valid)", ", true>(i, valid)")
-        yield call._replace(body=body, detail=f"transposed, {buffer}", condition=f"__has_builtin({builtin})")
+        call = call._replace(body=body, detail=f"transposed, {buffer}", condition=f"__has_builtin({builtin})")
+        yield call
+        if load.space == "lds":
+            invalid = {**call.arguments, "valid": given("unsigned", 1, 0)}
+            yield call._replace(arguments=invalid, model=trap, detail=f"{call.detail}, not valid", alone=True)
