@@ -50,6 +50,21 @@ def _part(operation: Operation) -> Call:
     return _single(operation)._replace(body=body, model=model, detail="of which one word is used")
 
 
+def _twice(operation: Operation) -> Call:
+    """The compiler would merge two ordinary accesses into one."""
+    call = _single(operation)
+
+    def model(memory: Memory, values: Values) -> list[int]:
+        assert call.model
+        return [*call.model(memory, values), *call.model(memory, values)]
+
+    body = f"{call.body} {call.body}"
+    if operation.kind == "load":
+        load = f"api::load<{policy(operation)}>(p)"
+        body = f"const auto one = {load}, other = {load}; result(one); result(other);"
+    return call._replace(body=body, model=model, detail="twice in a row")
+
+
 def singles(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
     # Each of these is a line of its own in a family's header.
     yield from map(_single, operations)
@@ -67,6 +82,8 @@ def singles(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
             yield _single(operation, "volatile ")
         if operation.size in (2, 16) and operation.scope in ("group", "system") and operation.hint == "non_temporal":
             yield _single(operation._replace(space="lds"))
+        if operation.size in (4, 16) and operation.scope == "device" and operation.hint == "regular":
+            yield from (_twice(operation), _twice(operation._replace(space="lds")))
 
 
 def ordered(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
