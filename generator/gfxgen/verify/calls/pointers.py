@@ -151,3 +151,13 @@ def batches(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
             yield _several(operation, 8 if operation.kind.endswith("batch") else 9, *next(strides))
         elif operation.space == "global" and operation.size == 8:
             yield _several(operation._replace(space="lds"), 3, *next(near))
+            if not operation.kind.endswith("batch"):
+                yield from _mixed(operation)
+
+
+def _mixed(operation: Operation) -> Iterator[Call]:
+    """The first pointer says nothing of the others."""
+    call = _several(operation._replace(space="lds"), 2, True, 1)
+    for name in ("p0", "p1"):
+        arguments = {**call.arguments, name: pointer(f"word<{operation.size}>", "global", 0x10, 0x80)}
+        yield call._replace(arguments=arguments, detail=f"only {name} is global", judged=None, together=0)
