@@ -164,6 +164,17 @@ def test_loops_that_only_look_like_polls():
     assert [finding["kernel"] for finding in report["findings"]] == ["poll"]
 
 
+def test_a_copy_into_a_buffer_that_rotates_is_left_in_flight_on_purpose():
+    def loop(step):
+        copy = "s_mov_b32 m0, s8; s_nop 0; buffer_load_dword v1, s[4:7], 0 offen lds"
+        read = "v_mov_b32 v3, s8; ds_read_b32 v2, v3; s_waitcnt 0"
+        return f"s_mov_b32 s8, 0; .L{len(step)}:; {copy}; {step}; {read}; s_cbranch_scc1 .L{len(step)}"
+
+    text = assembly({"one": loop("s_nop 0"), "two": loop("s_xor_b32 s8, s8, 0x400")})
+    report = audit(write("k.s", text), "--arch", "gfx942", status=0)
+    assert [(finding["kernel"], finding["rule"]) for finding in report["findings"]] == [("one", "copy-in-flight")]
+
+
 def test_the_load_that_is_blamed_is_the_one_in_flight():
     code = f"{LOAD}; s_cbranch_scc1 .Luse; s_waitcnt 0; {LOAD} offset:64; s_waitcnt 0; .Luse:; {USE}"
     (finding,) = audit(write("k.s", assembly({"k": code})), "--arch", "gfx942", status=1)["findings"]

@@ -24,11 +24,15 @@ _NEARBY = 24
 
 
 class Samples(NamedTuple):
-    """A value for each of THREADS, or one for all. What cannot be known is guessed, differently for each."""
+    """A value for each of THREADS, or one for all. What cannot be known is guessed, differently for each.
+
+    It is `chosen` if it depends on the path that was taken, as a loop's counter does.
+    """
 
     values: Sequence[int]
     by_thread: bool = False
     guessed: bool = False
+    chosen: bool = False
 
     def at(self, place: int) -> int:
         return self.values[place % len(self.values)]
@@ -110,7 +114,7 @@ class Values:
         if found[0] and all(other == found[0] for other in found):
             return found[0]
         guesses = _GUESSES[number >= FIRST_ACCUMULATOR]
-        return guesses[(number + min(writers)) % len(guesses)]
+        return guesses[(number + min(writers)) % len(guesses)]._replace(chosen=len(writers) > 1)
 
     def _result(self, index: int, depth: int) -> dict[int, Samples]:
         if index not in self._results:
@@ -167,4 +171,5 @@ def _readers(inputs: dict[int, Samples]) -> Iterator[tuple[int, Callable[[int], 
 
 def _like(inputs: dict[int, Samples], values: list[int]) -> Samples:
     sources = inputs.values()
-    return Samples(values, any(samples.by_thread for samples in sources), any(samples.guessed for samples in sources))
+    by_thread, guessed = any(samples.by_thread for samples in sources), any(samples.guessed for samples in sources)
+    return Samples(values, by_thread, guessed, any(samples.chosen for samples in sources))

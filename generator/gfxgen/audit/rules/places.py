@@ -16,6 +16,7 @@ _BEYOND_LDS = 1 << 20
 class Span(NamedTuple):
     start: int
     end: int
+    rotates: bool = False
 
 
 def known_access(instruction: Instruction) -> Access | None:
@@ -44,7 +45,11 @@ class Places:
         self._spans: dict[int, list[Span]] = {}
 
     def may_share_lds(self, first: int, second: int) -> bool:
-        return any(a.start < b.end and b.start < a.end for a in self._lds(first) for b in self._lds(second))
+        """A copy is taken to be into another buffer of a pipeline, if either address changes from pass to pass."""
+        code, ones, others = self.values.flow.code, self._lds(first), self._lds(second)
+        if (code[first].copies or code[second].copies) and any(span.rotates for span in (*ones, *others)):
+            return False
+        return any(a.start < b.end and b.start < a.end for a in ones for b in others)
 
     def _lds(self, index: int) -> list[Span]:
         if index not in self._spans:
@@ -58,9 +63,10 @@ class Places:
             operand = access.lds_address
         elif access.operation == "copy":
             operand, size = Operand(Registers(M0)), _LARGEST_WAVE * access.lane_stride()
-        bases = self.values.of(index, operand).values
+        samples = self.values.of(index, operand)
+        bases = samples.values
         low, high = (min(bases), max(bases)) if max(bases) < _BEYOND_LDS else (0, _BEYOND_LDS)
-        return [Span(low + offset, high + offset + size) for offset in access.offsets]
+        return [Span(low + offset, high + offset + size, samples.chosen) for offset in access.offsets]
 
     def same_pointer(self, first: int, second: int) -> bool:
         """Global memory is too large to guess at: this holds only for addresses made from the same argument."""

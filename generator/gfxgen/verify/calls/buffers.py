@@ -161,6 +161,8 @@ def accesses(operations: Sequence[Operation], context: Context) -> Iterator[Call
         for buffer in _edge_buffers(context):
             yield access(Operation(kind, scope="device" if buffer.namespace == "api" else "wave"), buffer)
         yield access(Operation(kind), Buffer(elements=2, space="lds"))
+        yield access(Operation(kind), Buffer("unsigned char", 1, 3), edges=False)
+        yield access(Operation(kind), Buffer("unsigned short", 2, 3), edges=False)
         values = set(context.family.coherence.enumerators.values()) if context.family else {1, 2}
         for value in sorted(values):
             for long in (False, True):
