@@ -3,7 +3,7 @@
 
 #include "probe.hpp"
 
-template <class T, int N> struct alignas(sizeof(T) * N < 16 ? sizeof(T) * N : 16) several { T at[N]; };
+template <class T, int N> struct alignas(sizeof(T) * (N & -N) < 16 ? sizeof(T) * (N & -N) : 16) several { T at[N]; };
 
 #ifdef __HIP__
 // The compiler leaves out a barrier in a group of one wave.

@@ -122,6 +122,17 @@ def access(operation: Operation, buffer: Buffer, *, edges: bool = True, coherenc
     return call._replace(detail=str(buffer), whole=buffer.elements == 1, at_least=buffer.space == "generic")
 
 
+def _of_three(operation: Operation, buffer: Buffer) -> Call:
+    """It takes several narrow instructions. Arguments and results are a power of two in size, so four carry it."""
+    call, four = access(operation, buffer, edges=False), buffer._replace(elements=4).value
+    made = buffer.made(policy(operation))
+    if operation.kind == "Get":
+        body = f"const auto x = buffer.Get<{buffer.value}>(i, valid); result({four}{{{{x.at[0], x.at[1], x.at[2]}}}});"
+        return call._replace(body=made + body, judged=None)
+    body = f"buffer.Set(i, valid, {buffer.value}{{{{x.at[0], x.at[1], x.at[2]}}}});"
+    return call._replace(body=made + body, arguments={**call.arguments, "x": data(four, 4 * buffer.unit)}, judged=None)
+
+
 def _with_invalid_value(operation: Operation, buffer: Buffer) -> Call:
     def model(memory: Memory, values: Values) -> list[int]:
         repeated = sum(values["invalid"] << 8 * buffer.unit * k for k in range(buffer.elements))
@@ -161,8 +172,8 @@ def accesses(operations: Sequence[Operation], context: Context) -> Iterator[Call
         for buffer in _edge_buffers(context):
             yield access(Operation(kind, scope="device" if buffer.namespace == "api" else "wave"), buffer)
         yield access(Operation(kind), Buffer(elements=2, space="lds"))
-        yield access(Operation(kind), Buffer("unsigned char", 1, 3), edges=False)
-        yield access(Operation(kind), Buffer("unsigned short", 2, 3), edges=False)
+        for element, unit in (("unsigned char", 1), ("unsigned short", 2), ("u64", 8)):
+            yield _of_three(Operation(kind), Buffer(element, unit, 3))
         values = set(context.family.coherence.enumerators.values()) if context.family else {1, 2}
         for value in sorted(values):
             for long in (False, True):
