@@ -3453,6 +3453,13 @@ template <class Caching, scope Scope, usize Size> MYLIB_DETAIL_INLINE void store
     else store_word<Caching, Size, false>(p, value);
 }
 
+// Clang 23 turns the sum of a negated value into a difference, which the bus does not carry. This hides the negation.
+template <unsigned Operation, scope Scope, class Word> MYLIB_DETAIL_INLINE Word for_the_bus(Word value) {
+    if constexpr (__clang_major__ >= 23 && Scope == scope::system && (Operation & sums & integer_atomics) != 0)
+        if (!__builtin_constant_p(value)) asm volatile("" : "+v"(value));
+    return value;
+}
+
 typedef short short_pair __attribute__((ext_vector_type(2)));
 
 // Group scope means LDS here, where the compiler picks the best way to add floats.
@@ -3463,6 +3470,7 @@ template <scope Scope, bool Global> MYLIB_DETAIL_INLINE constexpr unsigned hardw
 
 template <unsigned Operation, scope Scope, bool Global, usize Size>
 MYLIB_DETAIL_INLINE void hardware_reduce(void* p, word<Size> value) {
+    value = for_the_bus<Operation, Scope>(value);
     if constexpr ((Operation & integer_atomics) != 0) compilers_integer_reduce<Operation, Scope, Global, Size>(p,
         value);
 #if __has_builtin(__builtin_amdgcn_global_atomic_fadd_v2bf16)
@@ -3530,6 +3538,7 @@ template <unsigned Operation, scope Scope, order Order, class T> MYLIB_DETAIL_IN
 template <unsigned Operation, scope Scope, order Order, class T>
 MYLIB_DETAIL_INLINE word<sizeof(T)> hardware_fetch(void* p, word<sizeof(T)> value) {
     constexpr order rest = after_release<Order>;
+    value = for_the_bus<Operation, Scope>(value);
     release_first<Scope, Order>();
     if constexpr ((Operation & float_atomics) != 0)
         return recast<word<sizeof(T)>>(fetch_float<Operation, Scope, rest>(p, recast<T>(value)));
