@@ -137,7 +137,11 @@ def _mutant(kind, family, changes):
         place[key] = value
     path, value = next(iter(changes.items()))
     name = f"{family.family}: {'.'.join(map(str, path))} = {json.dumps(value)}"
-    return Mutant(f"spec: {kind}", name, {"specs/mutant.yaml": json.dumps(spec)}, [build])
+    builds = [build]
+    # A recent compiler makes more of the atomics itself.
+    if path[0] == "atomics" and build.compiler == "clang-22" and build.target in targets_of("clang-19"):
+        builds.append(Build("clang-19", build.target))
+    return Mutant(f"spec: {kind}", name, {"specs/mutant.yaml": json.dumps(spec)}, builds)
 
 
 def mutants():

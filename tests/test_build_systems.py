@@ -99,8 +99,8 @@ def test_the_readme_goes_from_install_to_a_verified_kernel(repository):
     commands = "".join(re.findall(r"```sh\n(.*?)```", readme, re.DOTALL)).replace("make test", "# this very run")
     site = repository.parent / "site"
     path = os.pathsep.join([str(site / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]])
-    installing = {"PIP_TARGET": str(site), "PIP_NO_DEPS": "1", "PYTHONPATH": str(site), "PATH": path}
-    printed = run("sh", "-ec", commands, cwd=repository, env=installing).stdout
+    commands = commands.replace("pip install", f"pip install --no-deps --target {site}")
+    printed = run("sh", "-ec", commands, cwd=repository, env={"PYTHONPATH": str(site), "PATH": path}).stdout
     assert re.search(r"^gfx90a +ok", printed, re.MULTILINE)
     assert "0 errors and 0 warnings in 1 function (1 kernel)" in printed
 

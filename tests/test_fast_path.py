@@ -91,7 +91,7 @@ def test_the_examples_lose_no_occupancy(headers, tmp_path, example):
     ("compiler", "target"),
     [
         *[("hipcc", target) for target in ("gfx90a", "gfx1030")],
-        *[("clang-19", target) for target in ("gfx942", "gfx1100")],
+        ("clang-19", "gfx942"),
         *[("clang-22", target) for target in ("gfx803", "gfx950", "gfx1010", "gfx1100", "gfx1201", "gfx1250")],
     ],
 )

@@ -40,7 +40,7 @@ def test_each_header_compiles_alone(build, tmp_path, name):
 @pytest.mark.parametrize(("compiler", "target"), [("hipcc", "gfx908"), ("clang-19", "gfx1201"), ("clang-22", "gfx950")])
 def test_the_whole_interface_builds_and_audits_clean(build, compiler, target):
     built = build.device(CPP / "interface.hip", target, *STRICT, "-Wno-unused-command-line-argument", compiler=compiler)
-    assert gfxgen("audit", built).stdout.startswith("0 findings in 6 functions")
+    assert "0 errors and 0 warnings in 6 functions" in gfxgen("audit", built).stdout
 
 
 def test_the_whole_interface_builds_for_nvidia_and_the_cpu(build, tmp_path):

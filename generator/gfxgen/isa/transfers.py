@@ -48,8 +48,6 @@ def _span(access: Access, offset: int, read: Read, memory: Memory, layout: Layou
     address = unsigned(base + by_lane + offset + access.scalar_offset.read(read), 64)
     if access.space == "lds":
         return _Span("lds", unsigned(address, 32), access.size)
-    if access.space == "private":
-        raise Unknown("private memory")
     return _Span(*(generic(address) if access.space == "flat" else ("global", address)), access.size)
 
 

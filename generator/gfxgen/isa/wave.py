@@ -1,10 +1,11 @@
 """Runs a function for a few lanes of one wave, with concrete values."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from gfxgen.isa.accesses import access_of, space_of
+from gfxgen.isa.accesses import Access, access_of, space_of
 from gfxgen.isa.arithmetic import Lane, effects_of
 from gfxgen.isa.flow import Flow
 from gfxgen.isa.instructions import Instruction, Reader
@@ -12,7 +13,7 @@ from gfxgen.isa.memory import LDS_APERTURE, PRIVATE_APERTURE, TABLE, ZEROS, Memo
 from gfxgen.isa.numbers import unsigned
 from gfxgen.isa.operands import Operand, Unknown, operand_of
 from gfxgen.isa.patterns import matches, stem_of
-from gfxgen.isa.registers import EXEC, FIRST_ACCUMULATOR, Registers
+from gfxgen.isa.registers import EXEC, FIRST_ACCUMULATOR, Registers, runs_in
 from gfxgen.isa.transfers import Layout, transfer
 from gfxgen.spec.instructions import instructions
 
@@ -56,7 +57,7 @@ def _with_stand_ins(text: str) -> str:
 
 
 class Wave:
-    """`paused` adds up the lengths of its pauses."""
+    """`paused` adds up the lengths of its pauses. `used_stack` is of the instruction that ran last."""
 
     def __init__(self, reader: Reader, size: int, lanes: Sequence[int], layout: Layout | None) -> None:
         self.reader = reader
@@ -64,6 +65,8 @@ class Wave:
         self.layout = layout
         self.memory = Memory()
         self.paused = 0
+        self.used_stack = False
+        self._stacks: dict[int, Memory] = defaultdict(Memory)
         self._scalars = _Scalars()
         self._lanes = {lane: _LaneRegisters(self._scalars) for lane in lanes}
         self._exec = Operand(Registers(EXEC, size // 32))
@@ -81,6 +84,7 @@ class Wave:
         for _ in range(_LONGEST_RUN):
             if index == len(flow.code) or flow.code[index].kind == "end":
                 return
+            self.used_stack = False
             taken = flow.code[index].kind not in _PASSIVE and self._step(flow.code[index])
             yield index
             index = flow.targets.get(index, [len(flow.code)])[0] if taken else index + 1
@@ -116,8 +120,9 @@ class Wave:
             pass
         elif space_of(instruction):
             access = access_of(instruction)
+            self.used_stack = self._is_on_stack(access)
             for lane in [any_lane] if instruction.kind == "scalar_load" else self._active():
-                self._set(lane, transfer(access, lane, self._lanes[lane].__getitem__, self.memory, self.layout))
+                self._set(lane, self._transfer(access, lane))
         elif matches((*known.lanes.first, *known.lanes.read, *known.lanes.write), stem):
             self._across_lanes(instruction, any_lane)
         elif instruction.kind in ("vector", "scalar", "branch", "get_address"):
@@ -125,6 +130,20 @@ class Wave:
         else:
             raise Unknown(instruction.mnemonic)
         return False
+
+    def _is_on_stack(self, access: Access) -> bool:
+        """A kernel is given its stack's descriptor, so the last word of that is one that nothing has written."""
+        if access.space != "buffer":
+            return access.space == "private"
+        last = next(runs_in(instructions().stack_descriptor)).numbers()[-1]
+        return access.base.read(self._scalars.__getitem__) >> 96 == _Scalars()[last]
+
+    def _transfer(self, access: Access, lane: int) -> dict[int, int]:
+        read = self._lanes[lane].__getitem__
+        if not self.used_stack:
+            return transfer(access, lane, read, self.memory, self.layout)
+        base = Operand(None) if access.space == "buffer" else access.base
+        return transfer(access._replace(space="global", base=base), lane, read, self._stacks[lane], None)
 
     def _across_lanes(self, instruction: Instruction, any_lane: int) -> None:
         result, source, *selector = map(operand_of, instruction.operands())

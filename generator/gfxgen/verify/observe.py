@@ -79,7 +79,7 @@ def _run(
                 raise Unknown("code in which the compiler has reordered volatile asm statements")
             for place, lane in enumerate(lanes):
                 wave.write(operand, lane, values[place % len(values)])
-        elif now:
+        elif now and not wave.used_stack:
             if instruction.mnemonic == "result":
                 now.results.append([wave.read(operand_of(instruction.operands()[0]), lane) for lane in lanes])
             now.trace.code.append(instruction)

@@ -54,7 +54,8 @@ class Subject(NamedTuple):
                 calls = [call for call in calls if word not in call.body]
         if not self._has("load_gather"):
             calls = [call for call in calls if not _NOT_IN_FIRST_RELEASE.search(call.body + str(call.arguments))]
-        return calls
+        # The spec that they came from may be a derived one, with no builtin for a transposed load.
+        return [call for call in calls if all(map(self._has, re.findall(r"__builtin\w+", call.condition)))]
 
     def lay_out(self, folder: Path) -> None:
         if not self.parts:

@@ -27,7 +27,9 @@ def find(subject: Subject) -> Iterator[Fault]:
             previous, instruction = index, code[index]
             reads, loaded = instruction.reads, 0
             for earlier in code[start:index]:
-                reads, loaded = reads | earlier.reads, loaded | earlier.writes
+                # LLVM lets a run of loads overwrite the data of a store before it.
+                if earlier.writes:
+                    reads, loaded = reads | earlier.reads, loaded | earlier.writes
             if loaded and (overwritten := reads & (loaded | instruction.writes)):
                 message = f"{name_of_first(overwritten)} is overwritten in a run of loads that may be replayed"
                 yield Fault(NAME, level, start, index, message, fix)

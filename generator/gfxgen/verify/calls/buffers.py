@@ -50,8 +50,8 @@ class Buffer(NamedTuple):
     @property
     def size(self) -> int:
         """It ends in the middle of an access, where it may."""
-        half = self.elements // 2
-        return 6 * self.elements + (half if half * self.unit % 4 == 0 else 0)
+        inside = self.elements - 1 if self.unit >= 4 else self.elements // 2
+        return 6 * self.elements + (inside if inside * self.unit % 4 == 0 else 0)
 
     def made(self, coherence: str, *more: str) -> str:
         name = f"{self.namespace}::make_{'long_' if self.long else ''}dynamic_buffer"
@@ -171,7 +171,7 @@ def accesses(operations: Sequence[Operation], context: Context) -> Iterator[Call
     for kind in ("Get", "Set"):
         for buffer in _edge_buffers(context):
             yield access(Operation(kind, scope="device" if buffer.namespace == "api" else "wave"), buffer)
-        yield access(Operation(kind), Buffer(elements=2, space="lds"))
+        yield access(Operation(kind), Buffer(elements=8, space="lds"))
         for element, unit in (("unsigned char", 1), ("unsigned short", 2), ("u64", 8)):
             yield _of_three(Operation(kind), Buffer(element, unit, 3))
         values = set(context.family.coherence.enumerators.values()) if context.family else {1, 2}
@@ -249,6 +249,11 @@ def reductions(operations: Sequence[Operation], context: Context) -> Iterator[Ca
 
 
 def _other_reductions(context: Context) -> Iterator[Call]:
+    operation = Operation("AtomicAdd", 4, scope="device", element="i32")
+    yield _reduction(operation, Buffer("int", elements=2, long=True), edges=True)
+    yield _reduction(
+        operation._replace(scope="group", space="lds"), Buffer("int", elements=2, space="lds"), edges=False
+    )
     operation = Operation("AtomicMax", 4, scope="system", element="i32")
     yield _reduction(operation._replace(space="generic"), Buffer("int", space="generic"), edges=True)
     if context.family and context.family.policy.fields:
