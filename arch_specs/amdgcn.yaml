@@ -158,10 +158,11 @@ assembly:
     lds_write: {match: ds_*, kind: lds, counters: [lds], queue: vector}
     # With no queue, these return in any order: only a count of zero says that one is done.
     scalar_load:
-      match: [s_load_*, s_buffer_load_*, s_scratch_load_*, s_memtime, s_memrealtime, s_sendmsg_rtn_*]
+      match: [s_load_*, s_buffer_load_*, s_scratch_load_*, s_memtime, s_memrealtime]
       kind: scalar_load
       counters: [scalar]
       result: whole
+    message: {match: s_sendmsg_rtn_*, kind: scalar_load, counters: [scalar], queue: messages, result: whole}
     matrix: {match: [v_mfma_*, v_smfmac_*], kind: vector}
     vector: {match: v_*, kind: vector}
     vector_with_carry:
@@ -194,7 +195,7 @@ pipeline:
     memory: {kinds: [load, store, atomic]}
     lds: {kinds: lds}
     branch: {kinds: [branch, jump]}
-    matrix: {match: [v_mfma_*, v_smfmac_*, v_wmma_?32_*, v_wmma_?16_*, v_wmma_bf16*, v_wmma_scale*, v_swmmac_*]}
+    matrix: {match: [v_mfma_*, v_smfmac_*, "v_wmma_?32_*", "v_wmma_?16_*", v_wmma_bf16*, v_wmma_scale*, v_swmmac_*]}
     arithmetic: {kinds: vector, but: matrix}
     transcendental: {match: [v_exp_*, v_log_*, v_rcp_*, v_rsq_*, v_sqrt_*, v_sin_*, v_cos_*, v_tanh_*, v_s_*]}
     not_transcendental: {kinds: vector, but: transcendental}

@@ -55,7 +55,7 @@ hazards:
 
 pipeline:
   groups:
-    dense_matrix: {match: [v_wmma_?32_*, v_wmma_?16_*, v_wmma_bf16*, v_wmma_scale*], but: single_matrix}
+    dense_matrix: {match: ["v_wmma_?32_*", "v_wmma_?16_*", v_wmma_bf16*, v_wmma_scale*], but: single_matrix}
     plain_arithmetic: {kinds: vector, but: [matrix, transcendental]}
     sparse_matrix: {match: v_swmmac_*}
     single_matrix: {match: v_wmma_*_f32}

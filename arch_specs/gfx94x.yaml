@@ -56,7 +56,7 @@ pipeline:
     single_matrix: {match: v_mfma_f32_*_f32}
     fast_matrix: {but: [double_matrix, single_matrix]}
     part_result: {match: v_*_sdwa, having: ["dst_sel:[BW]*"]}
-    upper_result: {match: [v_*_?16, v_cvt_*8_f32], having: ["op_sel:*,1]"], but: packed}
+    upper_result: {match: ["v_*_?16", v_cvt_*8_f32], having: ["op_sel:*,1]"], but: packed}
     packed: {match: [v_pk_*, v_dot*, v_fma_mix*]}
     reads_lane: {match: [v_readlane_b32, v_readfirstlane_b32]}
   passes:

@@ -18,6 +18,8 @@ from toolchain import AMD_COMPILERS, GFXGEN, device_command, find, run, targets_
 LEVELS = ["-O0", "-O1", "-O2", "-O3"]
 KERNELS_IN_A_FILE = 10
 TIME_LIMIT = 120
+# These judge what a kernel's author meant, and kernels that are put together at random do race.
+ON_THE_KERNEL = ["in-flight-at-barrier", "flag-before-data", "poll-without-scope"]
 
 
 class Trial(NamedTuple):
@@ -52,11 +54,12 @@ def fault_of(trial, headers, folder, count=KERNELS_IN_A_FILE):
         result = run(*command, f"-I{headers}", "-c", source, "-o", output, check=False, timeout=TIME_LIMIT)
     except subprocess.TimeoutExpired:
         return f"the compiler did not finish in {TIME_LIMIT} s"
-    if result.returncode or result.stderr:
+    # Clang 19 says this of every build for a generic target.
+    if result.returncode or any("code object v6 is still" not in line for line in result.stderr.splitlines()):
         return result.stderr
     if not is_audited(trial):
         return ""
-    audit = run(*GFXGEN, "audit", output, "--json", check=False)
+    audit = run(*GFXGEN, "audit", output, "--json", *(f"--ignore={rule}" for rule in ON_THE_KERNEL), check=False)
     output.unlink()
     if audit.returncode == 2:
         return audit.stderr

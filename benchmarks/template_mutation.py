@@ -64,7 +64,7 @@ _EDITS = {
     "deletion": {
         r"(?<=[ )] )(detail::)?(wait<[^;]*|pin\(\)|\w+_fence<[^;]*|release_first<[^;]*|trap\(\));": ";",
         r"(?<=\) )(detail::)?(wait<[^;]*|\w+_fence<[^;]*|trap\(\));": ";",
-        r'asm volatile\("" : : : "memory"\);': ";",
+        r"keep_in_place\(\);": ";",
         r"(?<=<)volatile ": "",
         r': "memory"': "",
     },

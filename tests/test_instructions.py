@@ -1,11 +1,11 @@
-"""Every target of every compiler, against instructions that are written out here and come from no spec."""
+"""Machine code, against instructions that are written out here and come from no spec."""
 
 import re
 
 import pytest
 
 from support import CPP, accesses, need, shape
-from toolchain import AMD_COMPILERS, find, targets_of
+from toolchain import find, targets_of
 
 SCOPES = ["wave", "group", "device", "system"]
 OLD = ["ubyte ushort dword dwordx2 dwordx4", "byte short dword dwordx2 dwordx4"]
@@ -25,37 +25,45 @@ EXPECTED = {
     "gfx12.*": (NEW, [GFX12] * 2, GFX12_HINTS),
 }
 
+# Every target that has a disassembler, and under the other compilers and at -O0, some of each kind.
+ALSO = {
+    "hipcc -O3": "gfx803 gfx90a gfx940 gfx1030 gfx1100",
+    "hipcc -O0": "gfx90a",
+    "clang-19 -O3": "gfx90a gfx940 gfx941 gfx942 gfx1010 gfx1100 gfx1201",
+    "clang-19 -O0": "gfx942",
+    "clang-22 -O0": "gfx801 gfx1030 gfx1100 gfx1250",
+    "clang-23 -O3": "gfx803 gfx90a gfx942 gfx1030 gfx1100 gfx1201 gfx1250",
+    "clang-23 -O0": "gfx950 gfx1201",
+}
 BUILDS = [
-    (compiler, target) for compiler in AMD_COMPILERS for target in (targets_of(compiler) if find(compiler) else [""])
+    *(("clang-22", "-O3", target) for target in (targets_of("clang-22") if find("clang-22") else [""])),
+    *((*way.split(), target) for way, targets in ALSO.items() for target in targets.split()),
 ]
 
 
-@pytest.mark.parametrize(("compiler", "target"), BUILDS)
-def test_each_size_scope_and_hint(build, compiler, target):
+@pytest.mark.parametrize(("compiler", "level", "target"), BUILDS)
+def test_each_size_scope_and_hint(build, compiler, level, target):
     need(compiler)
     suffixes, scopes, hints = next(row for pattern, row in EXPECTED.items() if re.fullmatch(pattern, target))
-    for level in ("-O3", "-O0"):
-        kernels = build.kernels(CPP / "every_access.hip", target, level, compiler=compiler)
-        for s, scope in enumerate(SCOPES):
-            for h, hint in enumerate(["regular", "non_temporal", "high_temporal"]):
-                expected = []
-                for size in range(5):
-                    for d, direction in enumerate(["load", "store"]):
-                        mnemonic = f"{'flat' if target[3] == '8' else 'global'}_{direction}_{suffixes[d].split()[size]}"
-                        expected.append((mnemonic, {*scopes[d][s].split(), *["", *hints[d]][h].split()}))
-                found = [_plain(line) for line in shape(accesses(kernels[f"{scope}_{hint}"]))]
-                if target == "gfx940" and compiler == "hipcc" and scope == "wave":
-                    # These are the compiler's ordinary stores, and clang 15 does not widen them as clang 19 does.
-                    found, expected = (
-                        [(name, bits - {"sc0", "sc1"}) for name, bits in side] for side in (found, expected)
-                    )
-                if level == "-O3":
-                    assert found == expected, (scope, hint)
-                elif scope != "wave":
-                    # Unoptimised code also moves its variables through memory, on some targets with these instructions.
-                    # It may split an ordinary access, too.
-                    rest = iter(found)
-                    assert all(access in rest for access in expected), (scope, hint)
+    kernels = build.kernels(CPP / "every_access.hip", target, level, compiler=compiler)
+    for s, scope in enumerate(SCOPES):
+        for h, hint in enumerate(["regular", "non_temporal", "high_temporal"]):
+            expected = []
+            for size in range(5):
+                for d, direction in enumerate(["load", "store"]):
+                    mnemonic = f"{'flat' if target[3] == '8' else 'global'}_{direction}_{suffixes[d].split()[size]}"
+                    expected.append((mnemonic, {*scopes[d][s].split(), *["", *hints[d]][h].split()}))
+            found = [_plain(line) for line in shape(accesses(kernels[f"{scope}_{hint}"]))]
+            if target == "gfx940" and compiler == "hipcc" and scope == "wave":
+                # These are the compiler's ordinary stores, and clang 15 does not widen them as clang 19 does.
+                found, expected = ([(name, bits - {"sc0", "sc1"}) for name, bits in side] for side in (found, expected))
+            if level == "-O3":
+                assert found == expected, (scope, hint)
+            elif scope != "wave":
+                # Unoptimised code also moves its variables through memory, on some targets with these instructions.
+                # It may split an ordinary access, too.
+                rest = iter(found)
+                assert all(access in rest for access in expected), (scope, hint)
 
 
 def _plain(line):

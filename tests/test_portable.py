@@ -18,7 +18,7 @@ def test_spirv_gets_only_the_compilers_atomics(build, tmp_path):
     gfxgen("generate", "--arch", "gfx942;amdgcnspirv", "-o", build.headers)
     text = build.device(KERNEL, "amdgcnspirv", "-S", "-emit-llvm").read_text()
     code = text[text.index("define ") :]
-    assert len(re.findall(r"load atomic volatile i32, ptr addrspace\(\d\) %\d+ monotonic", code)) == 2
+    assert set(re.findall(r"load atomic .* %\d+ (.*),", code)) == {"monotonic"}
     assert re.search(r"store atomic i32 .* release", code)
     assert " asm " not in code
     assert "raw.buffer" not in code
@@ -31,7 +31,7 @@ def test_a_gpu_that_was_not_generated_is_served_when_asked(build, tmp_path):
     code = shape(accesses(build.kernels(KERNEL, "gfx942", "-DGFXGEN_PORTABLE")["k"]))
     assert [line.partition("_")[2] for line in code] == [
         *["load_dword sc0 sc1"] * 2,
-        "store_dword sc0 sc1",
+        "store_dword offset:4 sc0 sc1",
         "atomic_add",
     ]
     wide = "KERNEL k(line* p) { store<scope::device>(p, line{}); }"

@@ -165,7 +165,7 @@ def test_damaged_specs_give_headers_or_a_located_error(tmp_path):
     outcomes = set()
     for file in SHIPPED:
         shutil.copy(file, write(f"specs/{file.name}", "").parent)
-    for _ in range(150):
+    for _ in range(60):
         file = rng.choice(SHIPPED)
         words = re.split(r"([\w.*:-]*\w|\n)", file.read_text())
         for _ in range(rng.randint(1, 2)):

@@ -16,9 +16,9 @@ from mutants import verdict
 from support import gfxgen, need, write
 from toolchain import ROOT, device_command, run
 
-# One of each family under the newest compiler. test_instructions.py covers every target under each.
+# One of each family. The test of the manual's spec has gfx103x.
 BUILDS = {
-    "clang-22": "gfx801 gfx900 gfx908 gfx90a gfx9-4-generic gfx950 gfx1010 gfx1030 gfx1100 gfx1201 gfx1250",
+    "clang-22": "gfx801 gfx900 gfx908 gfx950 gfx1010 gfx1100 gfx1250",
     "clang-23": "gfx942 gfx1310",
     "clang-19": "gfx941 gfx12-generic",
     "hipcc": "gfx90a",
@@ -105,7 +105,7 @@ def test_edits_to_vendored_headers_are_caught_and_reported():
         "my dir/gfxgen.hpp",
         ("global_load_dwordx4 %0, %1, off sc0 sc1", "global_load_dwordx4 %0, %1, off sc1"),
         ("s_waitcnt vmcnt(0)", "s_waitcnt vmcnt(1)"),
-        ('asm volatile("" : : : "memory");', ";"),
+        ("__atomic_signal_fence(__ATOMIC_SEQ_CST);", ";"),
         ("s_nop 15", "s_nop 1"),
         ("= 64;", "= 32;"),
     )

@@ -654,8 +654,11 @@ template <class T, bool Global> MYLIB_DETAIL_INLINE auto pointer_to(void* p) {
 // The values of __HIP_MEMORY_SCOPE_WAVEFRONT to _SYSTEM, which only HIP builds define.
 template <scope Scope> inline constexpr int builtin_scope = 2 + static_cast<int>(Scope);
 
-// Sixteen bytes with a scope. The compiler takes these for ordinary accesses, and without the empty asm it would
-// hoist one out of a polling loop, or merge two.
+// The compiler takes some builtins for ordinary accesses, and would hoist one out of a polling loop, or merge two.
+// An empty asm would stop that too, but it hides a run of loads from the compiler's padding for XNACK.
+MYLIB_DETAIL_INLINE void keep_in_place() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+
+// Sixteen bytes with a scope.
 typedef u32 builtin_line __attribute__((ext_vector_type(4)));
 #if __has_builtin(__builtin_amdgcn_av_load_b128)
 template <bool Global> inline constexpr bool has_scoped_lines = true;
@@ -665,12 +668,12 @@ template <scope Scope> inline constexpr int line_scope =
                              : __MEMORY_SCOPE_SYSTEM;
 
 template <scope Scope, bool Global> MYLIB_DETAIL_INLINE u128 load_line(void* p) {
-    asm volatile("" : : : "memory");
+    keep_in_place();
     return __builtin_amdgcn_av_load_b128(pointer_to<builtin_line, Global>(p), line_scope<Scope>);
 }
 
 template <scope Scope, bool Global> MYLIB_DETAIL_INLINE void store_line(void* p, u128 value) {
-    asm volatile("" : : : "memory");
+    keep_in_place();
     __builtin_amdgcn_av_store_b128(pointer_to<builtin_line, Global>(p), value, line_scope<Scope>);
 }
 #elif __has_builtin(__builtin_amdgcn_global_load_b128)
@@ -678,14 +681,14 @@ template <scope Scope, bool Global> MYLIB_DETAIL_INLINE void store_line(void* p,
 template <bool Global> inline constexpr bool has_scoped_lines = Global;
 
 template <scope Scope, bool Global> MYLIB_DETAIL_INLINE u128 load_line(void* p) {
-    asm volatile("" : : : "memory");
+    keep_in_place();
     if constexpr (Scope == scope::group) return __builtin_amdgcn_global_load_b128(as_global<u128>(p), "workgroup");
     else if constexpr (Scope == scope::device) return __builtin_amdgcn_global_load_b128(as_global<u128>(p), "agent");
     else return __builtin_amdgcn_global_load_b128(as_global<u128>(p), "");
 }
 
 template <scope Scope, bool Global> MYLIB_DETAIL_INLINE void store_line(void* p, u128 value) {
-    asm volatile("" : : : "memory");
+    keep_in_place();
     if constexpr (Scope == scope::group) __builtin_amdgcn_global_store_b128(as_global<u128>(p), value, "workgroup");
     else if constexpr (Scope == scope::device) __builtin_amdgcn_global_store_b128(as_global<u128>(p), value, "agent");
     else __builtin_amdgcn_global_store_b128(as_global<u128>(p), value, "");
@@ -1407,6 +1410,11 @@ MYLIB_DETAIL_INLINE constexpr unsigned combine(u64 count1, u64 count2, u64 count
     return immediate;
 }
 
+// The compiler takes any asm for the end of a clause, so this one pads too.
+template <class Word> MYLIB_DETAIL_INLINE void hide(Word& value) {
+    asm volatile("s_nop 2\n\t" : "+v"(value));
+}
+
 // Whether one wave of a group can miss another's stores, unless those are waited for.
 #if (defined(MYLIB_TGSPLIT))
 inline constexpr bool group_release_waits = true;
@@ -2013,6 +2021,11 @@ MYLIB_DETAIL_INLINE constexpr unsigned combine(u64 count1, u64 count2, u64 count
     return immediate;
 }
 
+// The compiler takes any asm for the end of a clause, so this one pads too.
+template <class Word> MYLIB_DETAIL_INLINE void hide(Word& value) {
+    asm volatile("s_nop 2\n\t" : "+v"(value));
+}
+
 // Whether one wave of a group can miss another's stores, unless those are waited for.
 #if (defined(MYLIB_TGSPLIT))
 inline constexpr bool group_release_waits = true;
@@ -2588,6 +2601,11 @@ MYLIB_DETAIL_INLINE constexpr unsigned combine(u64 count1, u64 count2, u64 count
     immediate |= field(count2, 0, 3); // expcnt: bits 2:0
     immediate |= field(count3, 4, 6); // lgkmcnt: bits 9:4
     return immediate;
+}
+
+// The compiler takes any asm for the end of a clause, so this one pads too.
+template <class Word> MYLIB_DETAIL_INLINE void hide(Word& value) {
+    asm volatile("" : "+v"(value));
 }
 
 // Whether one wave of a group can miss another's stores, unless those are waited for.
@@ -3410,18 +3428,28 @@ namespace mylib::detail {
 // The compiler deletes its fence's waits when it sees no store pending, and it cannot see into asm. The first wait
 // gets our stores into the cache that the fence may write back; the second covers that write-back. Every load in asm
 // has completed when it returns, so an acquire needs nothing more.
+template <scope Scope> inline constexpr bool writes_back =
+    Scope > scope::group || (Scope == scope::group && group_release_waits && __clang_major__ < 22);
+
 template <scope Scope, order Order> MYLIB_DETAIL_INLINE void thread_fence() {
-    constexpr bool far = Scope > scope::group;
-    if constexpr (releases(Order) && (far || (Scope == scope::group && group_release_waits))) wait<awaited::stores,
-        0>();
-    compilers_fence<Scope, Order>();
-    if constexpr (releases(Order) && far) wait<awaited::stores, 0>();
+    if constexpr (releases(Order) && (Scope > scope::group || (Scope == scope::group && group_release_waits)))
+        wait<awaited::stores, 0>();
+    if constexpr (releases(Order) && writes_back<Scope>) {
+        compilers_fence<Scope, order::release>();
+        wait<awaited::stores, 0>();
+        if constexpr (acquires(Order)) compilers_fence<Scope, order::acquire>();
+    } else {
+        compilers_fence<Scope, Order>();
+    }
 }
 
 MYLIB_DETAIL_INLINE void meet_with_memory() {
     wait<awaited::stores, 0>();
     wait<awaited::lds_copies, 0>();
-    compilers_barrier();
+    compilers_fence<scope::group, order::release>();
+    if constexpr (writes_back<scope::group>) wait<awaited::stores, 0>();
+    __builtin_amdgcn_s_barrier();
+    compilers_fence<scope::group, order::acquire>();
 }
 
 // So an ordered atomic is our release fence, and then the compiler's atomic with what is left of the order.
@@ -3456,7 +3484,7 @@ template <class Caching, scope Scope, usize Size> MYLIB_DETAIL_INLINE void store
 // Clang 23 turns the sum of a negated value into a difference, which the bus does not carry. This hides the negation.
 template <unsigned Operation, scope Scope, class Word> MYLIB_DETAIL_INLINE Word for_the_bus(Word value) {
     if constexpr (__clang_major__ >= 23 && Scope == scope::system && (Operation & sums & integer_atomics) != 0)
-        if (!__builtin_constant_p(value)) asm volatile("" : "+v"(value));
+        if (!__builtin_constant_p(value)) hide(value);
     return value;
 }
 

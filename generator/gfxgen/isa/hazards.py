@@ -119,6 +119,10 @@ class _Search:
         limit = self.finder.states(row, code[anchor]) if forwards and row.longest else row.longest or _FARTHEST
         # What overwrites the first's result in between takes its place as the source.
         replaced = hazard.first_uses == "result"
+        # An access that has been waited for has read its sources.
+        finishing = (
+            [queue.counter for queue in code[anchor].queues] if forwards and hazard.first_uses == "sources" else []
+        )
         worst: TooSoon | None = None
         stack = [(at, 0, registers, not row.across) for at in onward(anchor)] if limit else []
         seen = set()
@@ -132,6 +136,8 @@ class _Search:
                 if missing > (worst.missing if worst else 0) and self._applies(row, first, second, shared):
                     worst = TooSoon(hazard, first, second, shared if hazard.first_uses else 0, missing)
             if groups & row.until or instruction.kind == "call":
+                continue
+            if instruction.waits and any(instruction.waits.get(counter) == 0 for counter in finishing):
                 continue
             count = instruction.waits.get(hazard.wait) if instruction.waits and hazard.wait else None
             if count is not None and count <= (elapsed if row.counting else 0):

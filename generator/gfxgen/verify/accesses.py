@@ -1,6 +1,6 @@
 """Each AMD access that a call made: the compiler's bits, and an atomic that the hardware and the bus have."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from gfxgen.isa.accesses import access_of, space_of
 from gfxgen.isa.instructions import Instruction, Reader
@@ -24,7 +24,7 @@ class AccessJudge:
         self.harmless = self.scope_words.union(*own.non_temporal.values())
         self.high_temporal: dict[Kind, Words] = {}
 
-    def check(self, seen: Observed, twin: Observed | None) -> Iterator[Outcome]:
+    def check(self, seen: Observed, twins: Mapping[str, Observed]) -> Iterator[Outcome]:
         call, kind = seen.call, seen.call.judged
         if kind is None:
             return
@@ -40,7 +40,12 @@ class AccessJudge:
         elif call.operation.space != "lds":
             yield expect("accesses", found, str(call), f"a vector {kind}", "none")
         for instruction in dict.fromkeys(found):
-            yield self._like_twin(seen, instruction, twin) if twin else self._bits(seen, instruction)
+            outcome = (
+                self._like_twin(seen, instruction, twins[call.twin]) if call.twin else self._bits(seen, instruction)
+            )
+            if outcome.status != "passed" and call.twin_in_asm and space_of(instruction) != "buffer":
+                outcome = self._like_twin(seen, instruction, twins[call.twin_in_asm])
+            yield outcome
             if kind == "atomic":
                 yield from self._atomic(seen, instruction)
 

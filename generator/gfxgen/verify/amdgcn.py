@@ -137,7 +137,7 @@ class _Build:
     def __init__(self, target: AmdTarget, name: str, calls: Sequence[Call], flags: Sequence[str]) -> None:
         self.target = target
         compiler = target.compiler
-        names = list(dict.fromkeys(call.twin for call in calls if call.twin))
+        names = list(dict.fromkeys(twin for call in calls for twin in (call.twin, call.twin_in_asm) if twin))
         ours = program_of(calls, "")
         twins = program_of([twin_of(twin)._replace(twin=twin) for twin in names], "Own")
         descriptors = program_of(DESCRIPTOR_CALLS, "OwnDescriptor")
@@ -166,7 +166,7 @@ class _Build:
                 continue
             yield from check_values(seen)
             if not seen.trapped and not seen.endless:
-                yield from check_order(seen, self.twins) if is_story else judge.check(seen, twin)
+                yield from check_order(seen, self.twins) if is_story else judge.check(seen, self.twins)
                 yield from check_last_word(seen, self.target.family)
 
     def check_statements(self, *, with_matrix: bool) -> Iterator[Outcome]:

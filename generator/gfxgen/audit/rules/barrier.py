@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from gfxgen.audit.rules.base import Fault, Subject
-from gfxgen.audit.rules.places import Places, is_global, only_reads, touches_lds
+from gfxgen.audit.rules.places import Places, is_shared, only_reads, touches_lds
 from gfxgen.isa.counting import Unfinished
 from gfxgen.isa.instructions import Instruction, Queue
 from gfxgen.isa.patterns import matches
@@ -25,7 +25,8 @@ def find(subject: Subject) -> Iterator[Fault]:
     watched = {
         instruction: instruction.queues[0]
         for instruction in {code[at] for at in subject.flow.of_kind("lds", "load", "store")}
-        if touches_lds(instruction) or (stores_matter and instruction.kind == "store" and is_global(instruction))
+        if touches_lds(instruction)
+        or (stores_matter and instruction.kind == "store" and is_shared(subject, instruction))
     }
     places = Places(subject.values)
     for barrier in barriers:
@@ -55,7 +56,7 @@ def _fault(subject: Subject, places: Places, barrier: int, queue: Queue, crossin
     code = subject.code
     following = list(_following(subject, barrier))
     in_lds = [at for at in following if touches_lds(code[at])][:_MOST_ACCESSES]
-    loads = [at for at in following if code[at].kind == "load" and is_global(code[at])][:_MOST_ACCESSES]
+    loads = [at for at in following if code[at].kind == "load" and is_shared(subject, code[at])][:_MOST_ACCESSES]
     for index, younger in crossing:
         earlier = code[index]
         if touches_lds(earlier):

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+from gfxgen.audit.rules.base import Subject
 from gfxgen.isa.accesses import Access, access_of, space_of
 from gfxgen.isa.instructions import Instruction
 from gfxgen.isa.operands import Operand, Unknown
 from gfxgen.isa.registers import M0, Registers
 from gfxgen.isa.values import Values
+from gfxgen.spec.instructions import instructions
 
 _LARGEST_WAVE = 64
 # No LDS is larger, so an address beyond this comes from a guess.
@@ -35,8 +37,14 @@ def only_reads(instruction: Instruction) -> bool:
     return access is not None and access.operation == "load"
 
 
-def is_global(instruction: Instruction) -> bool:
-    return space_of(instruction) in ("global", "flat", "buffer")
+def is_shared(subject: Subject, instruction: Instruction) -> bool:
+    """In global memory, and not on the thread's own stack. A kernel may put another descriptor where the stack's is."""
+    if space_of(instruction) not in ("global", "flat", "buffer"):
+        return False
+    if instructions().stack_descriptor not in instruction.operands():
+        return True
+    access = known_access(instruction)
+    return subject.function.is_kernel and (access is None or bool(access.by_lane.registers))
 
 
 class Places:

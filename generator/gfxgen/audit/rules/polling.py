@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from gfxgen.audit.rules.base import Fault, Subject
-from gfxgen.audit.rules.places import is_global
+from gfxgen.audit.rules.places import is_shared
 from gfxgen.audit.rules.scopes import has_scope
 from gfxgen.backends.amdgcn.operand import operand_of
 from gfxgen.isa.flow import Flow
 from gfxgen.isa.instructions import Instruction
 from gfxgen.isa.registers import SPECIAL
-from gfxgen.spec.instructions import instructions
 from gfxgen.spec.model import Scope
 
 NAME = "poll-without-scope"
@@ -35,7 +34,7 @@ def find(subject: Subject) -> Iterator[Fault]:
         # The branch that closes it, and those that leave it.
         ends = {at - start for at in range(start, last) if any(to > last for to in targets.get(at, ()))}
         ends.add(len(loop) - 1)
-        loads = [place for place, load in enumerate(loop) if _reads_shared_memory(subject, load)]
+        loads = [place for place, load in enumerate(loop) if load.kind == "load" and is_shared(subject, load)]
         # Beside a load that has a scope, one that has none reads a limit, or what the compiler spilled.
         if any(has_scope(target, loop[place], "load", nearest) is not False for place in loads):
             continue
@@ -45,11 +44,6 @@ def find(subject: Subject) -> Iterator[Fault]:
                 words = operand.spell("load", operand.scope_bits("load", "system"))
                 message = "this loop waits on a load that has no scope, and can spin on a stale cache line"
                 yield Fault(NAME, "warning", start + place, last, message, f"give the load a scope, such as '{words}'")
-
-
-def _reads_shared_memory(subject: Subject, instruction: Instruction) -> bool:
-    on_stack = not subject.function.is_kernel and instructions().stack_descriptor in instruction.operands()
-    return instruction.kind == "load" and is_global(instruction) and not on_stack
 
 
 def _last_of_loop(flow: Flow, start: int, branch: int) -> int:

@@ -42,7 +42,8 @@ class Call(NamedTuple):
     """`judged` is the kind of instruction that must have the operation's bits, or with `at_least` wider ones.
 
     With `whole`, each access must be made just as in the model, and not merged, narrowed or split. A `twin` is the name
-    of the compiler's own way to do the same. A call that is `alone` has a kernel to itself.
+    of the compiler's own way to do the same, and `twin_in_asm` names one that will do where there is no descriptor.
+    A call that is `alone` has a kernel to itself.
     """
 
     operation: Operation
@@ -54,6 +55,7 @@ class Call(NamedTuple):
     at_least: bool = False
     whole: bool = False
     twin: str = ""
+    twin_in_asm: str = ""
     alone: bool = False
     condition: str = ""
     together: int = 0

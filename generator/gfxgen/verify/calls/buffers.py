@@ -178,9 +178,10 @@ def accesses(operations: Sequence[Operation], context: Context) -> Iterator[Call
         for value in sorted(values):
             for long in (False, True):
                 call = access(Operation(kind), Buffer(long=long), edges=False, coherence=f"enumerator({value})")
-                operand = _through_a_pointer(context, kind, value) if long else value
                 yield call._replace(
-                    twin=f"{kind} with the operand {operand}", detail=f"the enumerator of value {value}"
+                    twin=f"{kind} with the operand {value}",
+                    twin_in_asm=f"{kind} with the operand {_through_a_pointer(context, kind, value)}",
+                    detail=f"the enumerator of value {value}",
                 )
     yield _with_invalid_value(Operation("Get"), Buffer("word<2>", 2, 4))
     call = access(Operation("Get"), Buffer())

@@ -160,4 +160,7 @@ def _mixed(operation: Operation) -> Iterator[Call]:
     call = _several(operation._replace(space="lds"), 2, True, 1)
     for name in ("p0", "p1"):
         arguments = {**call.arguments, name: pointer(f"word<{operation.size}>", "global", 0x10, 0x80)}
-        yield call._replace(arguments=arguments, detail=f"only {name} is global", judged=None, together=0)
+        # Beyond the group, only the global one is in asm.
+        space = call.operation.space if operation.scope in ("wave", "group") else "global"
+        mixed = call._replace(operation=call.operation._replace(space=space), arguments=arguments)
+        yield mixed._replace(detail=f"only {name} is global", judged=None, together=0)
