@@ -24,6 +24,7 @@ LONG_BRANCH = (
     "s_getpc_b64 s[10:11]; s_add_i32 s12, 16, 4; s_add_u32 s10, s10, s12; s_addc_u32 s11, s11, 0; "
     "s_setpc_b64 s[10:11]; s_endpgm"
 )
+CLOCKS = "; ".join(f"s_sendmsg_rtn_b64 s[{n}:{n + 1}], sendmsg(MSG_RTN_GET_REALTIME)" for n in (4, 6))
 IN_FLIGHT = "load-in-flight"
 AT_BARRIER = "in-flight-at-barrier"
 
@@ -56,6 +57,11 @@ CASES = [
     ("gfx942", f"{LOAD}; s_cbranch_scc1 .Lskip; s_waitcnt vmcnt(0); .Lskip:; {USE}", IN_FLIGHT),
     ("gfx942", f"{LOAD}; s_branch .Lend; {USE}; .Lend:", None),
     ("gfx942", f"s_endpgm; local:; {LOAD}; {USE}", IN_FLIGHT),
+    ("gfx1201", f"{CLOCKS}; s_wait_kmcnt 1; s_mov_b32 s8, s4", None),
+    ("gfx1201", f"{CLOCKS}; s_wait_kmcnt 1; s_mov_b32 s8, s6", IN_FLIGHT),
+    ("gfx1010", f"{LOAD}; s_mov_b32 exec_lo, s2", "scalar-overwritten"),
+    ("gfx1010", f"{LOAD}; s_waitcnt vmcnt(0); s_mov_b32 exec_lo, s2", None),
+    ("gfx1030", "buffer_store_dword v0, off, s[0:3], s33; s_barrier; buffer_load_dword v1, off, s[0:3], s33", None),
     ("gfx90a", f"{STORE}; v_mov_b32 v2, 0", "store-data"),
     ("gfx90a", f"{STORE}; s_nop 0; v_mov_b32 v2, 0", None),
     ("gfx942", f"{STORE}; s_nop 0; v_mov_b32 v2, 0", "store-data"),

@@ -7,7 +7,8 @@ from itertools import product
 import pytest
 
 import static_counts
-from support import need, write
+from support import gfxgen, need, write
+from toolchain import ROOT
 
 RECORD = json.loads(static_counts.RECORD.read_text())
 
@@ -42,8 +43,15 @@ def test_a_collectives_loops_are_as_good_as_on_the_builtins(headers, tmp_path, t
     obvious, gathered = counts("obvious", "clang-23"), counts("gathered", "clang-22", "-DGFXGEN_NO_MATRIX")
     for name, builtins in counts("builtins", "clang-23").items():
         assert obvious[name].round_trips == gathered[name].round_trips == builtins.round_trips
-        assert obvious[name].instructions <= 1.1 * builtins.instructions
+        # Where a load overwrites its own address, the compiler pads it for XNACK.
+        assert obvious[name].instructions <= 1.12 * builtins.instructions
         assert gathered[name].idle < 19
+
+
+def test_a_run_of_scoped_loads_is_not_hidden_from_the_padding_for_xnack(build):
+    need("llvm-objdump-22")
+    code = build.device(ROOT / "benchmarks/loops.hip", "gfx942:xnack+", "-DWAY=obvious", compiler="clang-23")
+    assert "0 errors and 0 warnings in 3 functions" in gfxgen("audit", code).stdout
 
 
 def test_rocms_spelling_of_the_builtins(build):
