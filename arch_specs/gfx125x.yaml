@@ -60,7 +60,7 @@ pipeline:
     sparse_matrix: {match: v_swmmac_*}
     single_matrix: {match: v_wmma_*_f32}
     narrow_factors: {match: v_wmma_*_f8f6f4, having: ["matrix_a_fmt:*FP4", "matrix_b_fmt:*FP4"]}
-  passes: {v_wmma_*: 8, v_swmmac_*: 8, v_wmma_*16x16x64_??8_??8: 4, v_wmma_*_iu?: 16, v_swmmac_*_iu?: 16}
+  passes: {v_wmma_*: 8, v_swmmac_*: 8, "v_wmma_*16x16x64_??8_??8": 4, "v_wmma_*_iu?": 16, "v_swmmac_*_iu?": 16}
   half_the_passes: narrow_factors
   hazards:
     release: null

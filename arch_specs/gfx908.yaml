@@ -18,7 +18,7 @@ pipeline:
   groups:
     to_accumulator: {match: v_accvgpr_write*}
     from_accumulator: {match: v_accvgpr_read*}
-  passes: {v_mfma_?32_4x4*: 2, v_mfma_?32_16x16*: 8, v_mfma_?32_32x32*: 16}
+  passes: {"v_mfma_?32_4x4*": 2, "v_mfma_?32_16x16*": 8, "v_mfma_?32_32x32*": 16}
   hazards:
     matrix_mask:
       {rule: matrix-source, first: writes_exec, second: [matrix, to_accumulator], states: 4,

@@ -25,7 +25,7 @@ sync:
 hazards:
   dot: {v_dot*: 3}
   # The slowest result, which asm must allow for. The pipeline below has each instruction's own time.
-  matrix: {v_accvgpr_read*: null, v_mfma_?32_32x32*: 19}
+  matrix: {v_accvgpr_read*: null, "v_mfma_?32_32x32*": 19}
 
 pipeline:
   groups:

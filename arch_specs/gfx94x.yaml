@@ -49,7 +49,7 @@ atomics:
 
 hazards:
   store_data: 2
-  matrix: {v_mfma_?32_32x32*: null, v_mfma_?32_32x32x4_2b_*: 19}
+  matrix: {"v_mfma_?32_32x32*": null, "v_mfma_?32_32x32x4_2b_*": 19}
 
 pipeline:
   groups:
@@ -60,14 +60,14 @@ pipeline:
     packed: {match: [v_pk_*, v_dot*, v_fma_mix*]}
     reads_lane: {match: [v_readlane_b32, v_readfirstlane_b32]}
   passes:
-    v_mfma_?32_16x16*: 4
-    v_mfma_?32_32x32*: 8
-    v_mfma_?32_16x16x?_4b_*: 8
-    v_mfma_?32_32x32x?_2b_*: 16
+    "v_mfma_?32_16x16*": 4
+    "v_mfma_?32_32x32*": 8
+    "v_mfma_?32_16x16x?_4b_*": 8
+    "v_mfma_?32_32x32x?_2b_*": 16
     v_mfma_f32_16x16x4_f32: 8
     v_mfma_f32_32x32x2_f32: 16
-    v_smfmac_?32_16x16*: 4
-    v_smfmac_?32_32x32*: 8
+    "v_smfmac_?32_16x16*": 4
+    "v_smfmac_?32_32x32*": 8
   hazards:
     matrix_factor: {by_passes: {4: 7}}
     matrix_read: {by_passes: {4: 7}}

@@ -121,7 +121,7 @@ FAULTS = {
     "a copy to LDS has no bits": ("detail_descriptor_memory.hpp", "0, 0, Caching::load);", "0, 0, 0);"),
     "a release has no first wait": (
         "detail_amdgcn_atomics.hpp",
-        "group_release_waits))) wait<awaited::stores, 0>();",
+        "group_release_waits)))\n        wait<awaited::stores, 0>();",
         "group_release_waits))) {}",
     ),
     "a load has no memory clobber": (
