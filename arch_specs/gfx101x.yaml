@@ -16,14 +16,15 @@ hazards:
 pipeline:
   groups:
     wait_for_all: {match: s_waitcnt, having: ["vmcnt(0)", "expcnt(0)", "lgkmcnt(0)"]}
+    any_access: {kinds: [load, store, atomic, cache, lds]}
     flat: {match: flat_*}
     not_flat: {kinds: [load, store, atomic], but: flat}
   hazards:
     lds_after_memory:
-      {rule: lds-branch, first: not_flat, second: lds, across: branch, until: [memory, lds], wait: vscnt,
+      {rule: lds-branch, first: not_flat, second: lds, across: branch, until: any_access, wait: vscnt,
        fix: "s_waitcnt_vscnt null, 0", says: "an LDS access follows a memory access, with a branch between them"}
     memory_after_lds:
-      {rule: lds-branch, first: lds, second: not_flat, across: branch, until: [memory, lds], wait: vscnt,
+      {rule: lds-branch, first: lds, second: not_flat, across: branch, until: any_access, wait: vscnt,
        fix: "s_waitcnt_vscnt null, 0", says: "a memory access follows an LDS access, with a branch between them"}
     memory_source:
       {rule: scalar-overwritten, first: [memory, lds], first_uses: sources, second: [scalar, scalar_load],

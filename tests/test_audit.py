@@ -61,6 +61,8 @@ CASES = [
     ("gfx1201", f"{CLOCKS}; s_wait_kmcnt 1; s_mov_b32 s8, s6", IN_FLIGHT),
     ("gfx1010", f"{LOAD}; s_mov_b32 exec_lo, s2", "scalar-overwritten"),
     ("gfx1010", f"{LOAD}; s_waitcnt vmcnt(0); s_mov_b32 exec_lo, s2", None),
+    ("gfx1010", f"ds_write_b32 v1, v2; s_cbranch_scc1 .La; .La:; {LOAD}", "lds-branch"),
+    ("gfx1010", f"ds_write_b32 v1, v2; buffer_gl0_inv; s_cbranch_scc1 .La; .La:; {LOAD}", None),
     ("gfx1030", "buffer_store_dword v0, off, s[0:3], s33; s_barrier; buffer_load_dword v1, off, s[0:3], s33", None),
     ("gfx90a", f"{STORE}; v_mov_b32 v2, 0", "store-data"),
     ("gfx90a", f"{STORE}; s_nop 0; v_mov_b32 v2, 0", None),
