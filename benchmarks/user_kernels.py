@@ -14,7 +14,7 @@ PRELUDE = """#include "gfxgen.hpp"
 #else
 #define KERNEL(bounds) extern "C" __attribute__((global)) bounds void
 #define BOUNDS(threads, waves) __attribute__((amdgpu_flat_work_group_size(1, threads), amdgpu_waves_per_eu(waves)))
-#define CALLED __attribute__((device, noinline))
+#define CALLED __attribute__((device, noinline, used))
 #define UNOPTIMISED __attribute__((optnone))
 #define SHARED __attribute__((shared))
 #define THREAD static_cast<int>(__builtin_amdgcn_workitem_id_x())

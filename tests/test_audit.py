@@ -41,6 +41,8 @@ CASES = [
     ("gfx942", f"{LOAD}; global_store_dword v[8:9], v7, off; s_waitcnt vmcnt(1); {USE}", None),
     ("gfx1030", f"{LOAD}; global_store_dword v[8:9], v7, off; s_waitcnt vmcnt(1); {USE}", IN_FLIGHT),
     ("gfx942", f"{LOAD}; {LOAD}", None),
+    ("gfx942", f"flat_load_dword v0, v[8:9]; s_waitcnt lgkmcnt(0); {LOAD}", None),
+    ("gfx942", f"flat_load_dword v0, v[8:9]; {LOAD}", IN_FLIGHT),
     ("gfx1201", f"{LOAD}; {LOAD}", IN_FLIGHT),
     ("gfx1201", f"{LOAD}; ds_load_b32 v1, v9; s_wait_loadcnt_dscnt 0x0001; {USE}", None),
     ("gfx1201", f"{LOAD}; ds_load_b32 v1, v9; s_wait_loadcnt_dscnt 0x0100; {USE}", IN_FLIGHT),

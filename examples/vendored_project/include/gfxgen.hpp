@@ -1435,7 +1435,7 @@ template <bool Used> MYLIB_DETAIL_INLINE u64 steady_ticks() {
     return __builtin_readsteadycounter();
 #else
     u64 ticks = 0;
-    asm volatile("s_memrealtime %0\n\t" "s_waitcnt lgkmcnt(0)" : "=s"(ticks) : : "memory");
+    asm volatile("s_nop 0\n\t" "s_memrealtime %0\n\t" "s_waitcnt lgkmcnt(0)" : "=s"(ticks) : : "memory");
     return ticks;
 #endif
 }
@@ -2046,7 +2046,7 @@ template <bool Used> MYLIB_DETAIL_INLINE u64 steady_ticks() {
     return __builtin_readsteadycounter();
 #else
     u64 ticks = 0;
-    asm volatile("s_memrealtime %0\n\t" "s_waitcnt lgkmcnt(0)" : "=s"(ticks) : : "memory");
+    asm volatile("s_nop 0\n\t" "s_memrealtime %0\n\t" "s_waitcnt lgkmcnt(0)" : "=s"(ticks) : : "memory");
     return ticks;
 #endif
 }

@@ -144,8 +144,14 @@ def _wait(state: State, counts: dict[str, int]) -> None:
 def _conflicts(state: State, instruction: Instruction, index: int, counters: Counters) -> Iterator[_Suspect]:
     for queue, ages in state.items():
         follows = queue.name is not None and instruction.queues == (queue,)
+        # A flat load may be counted out of turn, but it writes before a later load from memory does.
+        follows |= queue.name is None and instruction.kind == "load" and _only_counter(instruction) == queue.counter
         in_order = follows and (counters.writes_in_order or instruction.kind == "lds")
         mask = instruction.reads if in_order else instruction.touches
         registers = _pending({queue: ages}) & mask
         if registers:
             yield _Suspect(index, registers, queue)
+
+
+def _only_counter(instruction: Instruction) -> str | None:
+    return instruction.queues[0].counter if len(instruction.queues) == 1 else None

@@ -138,4 +138,5 @@ class Lowering:
         lines = tuple(line.replace("{result}", "%0") for line in self.family.sync.clock)
         if not lines:
             return Unsupported("the spec has no clock")
-        return Asm(lines, '"=s"(ticks)', after=wait_text(self.family, [self.family.waits.scalar]))
+        before = padding(self.family, self.family.hazards.clause)
+        return Asm(lines, '"=s"(ticks)', before=before, after=wait_text(self.family, [self.family.waits.scalar]))
