@@ -17,8 +17,16 @@ from gfxgen.verify.calls.base import Call, Context
 
 _DROP_IN_FOLDER = "ck/utility"
 _NOT_IN_FIRST_RELEASE = re.compile(
-    r"gather|scatter|range_check|nibbles|\.CopyToLds|api::fence|wait_lds_copies<|, true>\(i|anywhere<|in_lds<word"
+    r"gather|scatter|range_check|nibbles|\.CopyToLds|api::fence|wait_lds_copies<|, (true|false)>\(i|anywhere<|in_lds<word"
 )
+
+
+def _is_in_first_release(call: Call) -> bool:
+    """Its 64-bit integer atomics are loops of swaps, and one load drops its hint. That is slower, and not wrong."""
+    operation = call.operation
+    swaps = operation.element in ("i64", "u64")
+    drops_hint = (operation.size, operation.scope, operation.hint) == (16, "wave", "high_temporal")
+    return not (swaps or drops_hint or _NOT_IN_FIRST_RELEASE.search(call.body + str(call.arguments)))
 
 
 class Subject(NamedTuple):
@@ -53,7 +61,7 @@ class Subject(NamedTuple):
             if part not in self.parts:
                 calls = [call for call in calls if word not in call.body]
         if not self._has("load_gather"):
-            calls = [call for call in calls if not _NOT_IN_FIRST_RELEASE.search(call.body + str(call.arguments))]
+            calls = [call for call in calls if _is_in_first_release(call)]
         # The spec that they came from may be a derived one, with no builtin for a transposed load.
         return [call for call in calls if all(map(self._has, re.findall(r"__builtin\w+", call.condition)))]
 
