@@ -6,6 +6,10 @@ aliases: [gfx10, rdna1]
 processors: [gfx1010, gfx1011, gfx1012, gfx1013, gfx10-1-generic]
 products: {rx5700: gfx1010, rx5700xt: gfx1010}
 
+sync:
+  # A memory instruction may still be reading the registers that the clock is about to write.
+  clock: [s_waitcnt_depctr 0xffe3, "s_memrealtime {result}"]
+
 hazards:
   # An LDS access and a global one that have a branch between them need this wait.
   before_access: [vscnt]

@@ -212,3 +212,10 @@ def test_a_device_build_includes_nothing_but_its_siblings(build):
     assert trace.returncode == 0
     assert len(included) > 10
     assert all(name.startswith(str(build.headers)) or name.endswith("kernel.hpp") for name in included)
+
+
+@pytest.mark.parametrize(("target", "guard"), [("gfx90a", "s_nop 0"), ("gfx1010", "s_waitcnt_depctr")])
+def test_the_clocks_asm_guards_the_registers_that_it_writes(build, target, guard):
+    code = build.kernel("*q = wall_clock();", target, compiler="hipcc")
+    (at,) = (n for n, line in enumerate(code) if line.startswith("s_memrealtime"))
+    assert code[at - 1].startswith(guard)

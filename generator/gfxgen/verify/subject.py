@@ -17,7 +17,8 @@ from gfxgen.verify.calls.base import Call, Context
 
 _DROP_IN_FOLDER = "ck/utility"
 _NOT_IN_FIRST_RELEASE = re.compile(
-    r"gather|scatter|range_check|nibbles|\.CopyToLds|api::fence|wait_lds_copies<|, (true|false)>\(i|anywhere<|in_lds<word"
+    r"gather|scatter|range_check|nibbles|\.CopyToLds|api::fence|wait_lds_copies<|, (true|false)>\(i"
+    r"|anywhere<|in_lds<word"
 )
 
 
@@ -25,7 +26,7 @@ def _is_in_first_release(call: Call) -> bool:
     """Its 64-bit integer atomics are loops of swaps, and one load drops its hint. That is slower, and not wrong."""
     operation = call.operation
     swaps = operation.element in ("i64", "u64")
-    drops_hint = (operation.size, operation.scope, operation.hint) == (16, "wave", "high_temporal")
+    drops_hint = (operation.size, operation.scope) == (16, "wave") and operation.hint != "regular"
     return not (swaps or drops_hint or _NOT_IN_FIRST_RELEASE.search(call.body + str(call.arguments)))
 
 
