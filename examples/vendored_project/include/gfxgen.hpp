@@ -3425,12 +3425,13 @@ MYLIB_DETAIL_END
 MYLIB_DETAIL_BEGIN
 namespace mylib::detail {
 
-// The compiler deletes its fence's waits when it sees no store pending, and it cannot see into asm. The first wait
-// gets our stores into the cache that the fence may write back; the second covers that write-back. Every load in asm
-// has completed when it returns, so an acquire needs nothing more.
+// Whether the compiler's release fence may write a cache back. Clang 19 does so at group scope too.
 template <scope Scope> inline constexpr bool writes_back =
     Scope > scope::group || (Scope == scope::group && group_release_waits && __clang_major__ < 22);
 
+// The compiler deletes its fence's waits when it sees no store pending, and it cannot see into asm. The first wait
+// gets our stores into the cache that the fence may write back; the second covers that write-back. Every load in asm
+// has completed when it returns, so an acquire needs nothing more, but it must come after that second wait.
 template <scope Scope, order Order> MYLIB_DETAIL_INLINE void thread_fence() {
     if constexpr (releases(Order) && (Scope > scope::group || (Scope == scope::group && group_release_waits)))
         wait<awaited::stores, 0>();
