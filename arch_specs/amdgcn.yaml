@@ -8,17 +8,10 @@ cache:
   source: LLVM's AMDGPU memory model, in which every GPU caches global writes in L2
   type: read_write
 
-access:
-  # Any function may be left with 64 vector registers, and the compiler keeps some. Given an asm statement that
-  # needs more, it fails or never finishes.
-  registers: 48
-
 syntax:
   source: LLVM's AMDGPU assembler and builtins (15, 19, 22 and 23)
-  offset: offset
-  generic: {global_: flat_} # How a mnemonic begins for a global address, and for one that may be in LDS.
   narrow_store: 8 # The store_data hazard is that of stores of more bytes than this.
-  address_bits: 48
+  address_bits: 48 # Of a global address. The Linux amdkfd driver puts LDS and private memory above those.
   longest_sleep: 127
   read_group: 0x20 # The mask of sched_group_barrier for reads of vector memory.
 
@@ -44,8 +37,6 @@ assembly:
   modes:
     cumode: {flag: -mcumode, macro: __AMDGCN_CUMODE__}
     tgsplit: {flag: -mtgsplit}
-  matrix_builtin: __builtin_amdgcn_mfma_f32_32x32x4f16
-  dot_builtin: __builtin_amdgcn_udot4
   combined_wait: s_waitcnt
   # Each other wait instruction, as it is written before its count, and the counters that it waits on.
   # Two counters take a byte of the count each, the first one the upper.
@@ -165,10 +156,6 @@ assembly:
     message: {match: s_sendmsg_rtn_*, kind: scalar_load, counters: [scalar], queue: messages, result: whole}
     matrix: {match: [v_mfma_*, v_smfmac_*], kind: vector}
     vector: {match: v_*, kind: vector}
-    vector_with_carry:
-      match: [v_add_co_*, v_sub_co_*, v_subrev_co_*, v_addc_*, v_subb_*, v_subbrev_*, "v_mad_?64_*", v_div_scale_*]
-      kind: vector
-      carry: true
     scalar: {match: s_*, kind: scalar}
     wait: {match: [s_waitcnt*, s_wait_*], kind: wait}
     padding: {match: s_nop, kind: padding}

@@ -10,13 +10,6 @@ sync:
   # A memory instruction may still be reading the registers that the clock is about to write.
   clock: [s_waitcnt_depctr 0xffe3, "s_memrealtime {result}"]
 
-hazards:
-  # An LDS access and a global one that have a branch between them need this wait.
-  before_access: [vscnt]
-  # The same in the other order; and a store in flight must not see its execution mask change.
-  after_store: [vscnt]
-  after_load: [vscnt]
-
 pipeline:
   groups:
     wait_for_all: {match: s_waitcnt, having: ["vmcnt(0)", "expcnt(0)", "lgkmcnt(0)"]}

@@ -17,8 +17,6 @@ policy:
   group_in_mode:
     cumode: {load: "", store: ""}
 
-access: {offset_bits: 12}
-
 waits:
   counters:
     lgkmcnt: {bits: 13:8}
@@ -29,14 +27,6 @@ descriptor: {word3: 0x31014000}
 
 atomics:
   buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, max_f32, max_f64]
-  pointer:
-    max_f32: global_atomic_fmax
-    min_f32: global_atomic_fmin
-    max_f64: global_atomic_fmax_x2
-    min_f64: global_atomic_fmin_x2
-  returning: glc
-
-sync: {group_release_waits_only_in: null}
 
 hazards: {store_data: 0, scalar_base: 0, clause: 0}
 

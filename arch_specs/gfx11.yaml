@@ -23,7 +23,6 @@ policy:
 access:
   load: {1: global_load_u8, 2: global_load_u16, 4: global_load_b32, 8: global_load_b64, 16: global_load_b128}
   store: {1: global_store_b8, 2: global_store_b16, 4: global_store_b32, 8: global_store_b64, 16: global_store_b128}
-  offset_bits: 13
 
 waits:
   counters:
@@ -35,12 +34,6 @@ descriptor: {word3: 0x31004000, copy_to_lds: []}
 
 atomics:
   buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, max_f32]
-  pointer:
-    add_f32: global_atomic_add_f32
-    max_f32: global_atomic_max_f32
-    min_f32: global_atomic_min_f32
-    max_f64: null
-    min_f64: null
 
 sync:
   clock: ["s_sendmsg_rtn_b64 {result}, sendmsg(MSG_RTN_GET_REALTIME)"]

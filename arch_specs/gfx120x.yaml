@@ -29,7 +29,7 @@ policy:
         th:TH_STORE_NT: {value: 1, only: store, meaning: not expected to be used again}
         th:TH_STORE_HT: {value: 2, only: store, meaning: kept in preference to other data}
         # Clang 19 knows it only as TH_STORE_RT_WB, and clang 22 only by this name.
-        th:TH_STORE_WB: {value: 3, only: store, in_asm: false, meaning: stores stay dirty (at system scope they bypass)}
+        th:TH_STORE_WB: {value: 3, only: store, meaning: stores stay dirty (at system scope they bypass)}
         th:TH_STORE_NT_RT: {value: 4, only: store, meaning: non-temporal in near caches and regular in far ones}
         th:TH_STORE_RT_NT: {value: 5, only: store, meaning: regular in near caches and non-temporal in far ones}
         th:TH_STORE_NT_HT: {value: 6, only: store, meaning: non-temporal in near caches and kept in far ones}
@@ -122,16 +122,16 @@ coherence:
     SLC: 25
     GLC_SLC: 25
 
-access: {offset_bits: 24}
+access: {serial_system_stores: true}
 
 waits:
   counters:
     vmcnt: null
     lgkmcnt: null
     vscnt: null
-    loadcnt: {instruction: s_wait_loadcnt, width: 6}
+    loadcnt: {instruction: s_wait_loadcnt, width: 6, intrinsic: llvm.amdgcn.s.wait.loadcnt}
     storecnt: {instruction: s_wait_storecnt, width: 6}
-    dscnt: {instruction: s_wait_dscnt, width: 6}
+    dscnt: {instruction: s_wait_dscnt, width: 6, intrinsic: llvm.amdgcn.s.wait.dscnt}
     kmcnt: {instruction: s_wait_kmcnt, width: 5}
     samplecnt: {instruction: s_wait_samplecnt, width: 6}
     bvhcnt: {instruction: s_wait_bvhcnt, width: 3}
@@ -147,12 +147,6 @@ waits:
 
 atomics:
   buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, max_f32, add_f16x2, add_bf16x2]
-  pointer:
-    max_f32: global_atomic_max_num_f32
-    min_f32: global_atomic_min_num_f32
-    add_f16x2: global_atomic_pk_add_f16
-    add_bf16x2: global_atomic_pk_add_bf16
-  returning: th:TH_ATOMIC_RETURN
 
 sync:
   barrier: [s_barrier_signal -1, s_barrier_wait -1]

@@ -17,13 +17,15 @@ policy:
   store: {group: ""}
   group_in_mode: null
 
+access: {serial_system_stores: false, prefetches: true}
+
 waits:
   counters:
     samplecnt: null
     bvhcnt: null
     expcnt: null
     xcnt: {instruction: s_wait_xcnt, width: 6}
-    asynccnt: {instruction: s_wait_asynccnt, width: 6}
+    asynccnt: {instruction: s_wait_asynccnt, width: 6, intrinsic: llvm.amdgcn.s.wait.asynccnt}
     tensorcnt: {instruction: s_wait_tensorcnt, width: 6}
   samples: null
   rays: null
@@ -35,7 +37,6 @@ descriptor:
 
 atomics:
   buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, max_f32, add_f16x2, add_bf16x2, add_f64, max_f64]
-  pointer: {add_f64: global_atomic_add_f64, max_f64: global_atomic_max_num_f64, min_f64: global_atomic_min_num_f64}
 
 lds:
   copies:
@@ -51,7 +52,6 @@ lds:
 hazards:
   # A failed address translation replays the accesses since this wait: it would store twice, or with changed registers.
   before_store: [xcnt]
-  after_store: [xcnt]
 
 pipeline:
   groups:

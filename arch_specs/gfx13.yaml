@@ -27,10 +27,10 @@ descriptor:
   source: clang 23's make_buffer_rsrc for the layout, and Mesa's ac_descriptors.c for word 3
   word3: 0
 
+access: {serial_system_stores: false}
+
 atomics:
-  source: clang 23, which uses compare-and-swap for floating-point atomics here
-  buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64]
-  pointer: null
+  source: the buffer intrinsics of clang 23
 
 lds:
   source: the builtins of clang 23, whose assembler has no asynchronous copy here

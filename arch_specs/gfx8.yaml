@@ -60,8 +60,6 @@ sync:
   source: the barriers, fences and steady counter of clang 22
   barrier: [s_barrier]
   clock: ["s_memrealtime {result}"]
-  # A group's waves share a cache, and their accesses reach it in order.
-  group_release_waits_only_in: []
 
 assembly:
   longest_nop: 8

@@ -10,7 +10,6 @@ access:
   load: {1: global_load_ubyte, 2: global_load_ushort, 4: global_load_dword, 8: global_load_dwordx2, 16: global_load_dwordx4}
   store: {1: global_store_byte, 2: global_store_short, 4: global_store_dword, 8: global_store_dwordx2, 16: global_store_dwordx4}
   no_base: off
-  offset_bits: 13
 
 waits:
   counters:

@@ -8,11 +8,6 @@ products: {mi100: gfx908}
 
 atomics:
   buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, add_f16x2]
-  pointer: {add_f32: global_atomic_add_f32, add_f16x2: global_atomic_pk_add_f16}
-
-hazards:
-  # Matrix results reach memory only through this copy.
-  matrix: {v_accvgpr_read*: 2}
 
 pipeline:
   groups:
@@ -42,6 +37,9 @@ pipeline:
     addend_overwrite:
       {rule: matrix-source, first: matrix, first_uses: addend, second: to_accumulator, second_uses: result,
        by_passes: {8: 5, 16: 13}, says: is overwritten while a matrix instruction may still be reading it}
+    accumulator_store:
+      {rule: matrix-result, first: from_accumulator, first_uses: result, second: [memory, lds], second_uses: sources,
+       states: 2, says: is read by a memory instruction before the matrix result is there}
     accumulator_addend:
       {rule: matrix-source, first: to_accumulator, first_uses: result, second: matrix, second_uses: addend, states: 1,
        says: is read by the matrix unit too soon after it was written}

@@ -16,16 +16,6 @@ policy:
 
 atomics:
   buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, add_f16x2, add_f64, max_f64]
-  pointer: {add_f64: global_atomic_add_f64, max_f64: global_atomic_max_f64, min_f64: global_atomic_min_f64}
-  returning: glc
-
-sync:
-  group_release_waits_only_in: [tgsplit]
-
-hazards:
-  dot: {v_dot*: 3}
-  # The slowest result, which asm must allow for. The pipeline below has each instruction's own time.
-  matrix: {v_accvgpr_read*: null, "v_mfma_?32_32x32*": 19}
 
 pipeline:
   groups:
@@ -39,6 +29,7 @@ pipeline:
     double_fma: {match: [v_fma_f64, v_fmac_f64*]}
   passes: {v_mfma_f64_4x4*: 4, v_mfma_f64_16x16*: 8}
   hazards:
+    accumulator_store: null
     accumulator_addend: null
     accumulator_read: null
     matrix_mask: {second: matrix}

@@ -43,13 +43,8 @@ coherence:
     SLC: 19
     GLC_SLC: 19
 
-atomics:
-  pointer: {add_bf16x2: global_atomic_pk_add_bf16}
-  returning: sc0
-
 hazards:
   store_data: 2
-  matrix: {"v_mfma_?32_32x32*": null, "v_mfma_?32_32x32x4_2b_*": 19}
 
 pipeline:
   groups:

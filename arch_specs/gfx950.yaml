@@ -18,9 +18,6 @@ lds:
 atomics:
   buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, add_f16x2, add_bf16x2, add_f64, max_f64]
 
-hazards:
-  matrix: {"v_mfma_?32_32x32x4_2b_*": 20}
-
 pipeline:
   groups:
     narrow_factors: {match: v_mfma_*_f8f6f4, having: ["cbsz:[234]", "blgp:[234]"]}

@@ -38,8 +38,8 @@ access:
     2: ld{scope}.global{hint}.u16
     4: ld{scope}.global{hint}.b32
     8: ld{scope}.global{hint}.b64
-    # ptxas narrows a relaxed load of which a part is unused, and one with a hint then loses its scope too.
-    # It leaves a volatile one whole, and volatile means relaxed at system scope.
+    # ptxas narrows a relaxed load of which a part is unused. It leaves a volatile one whole, and volatile means
+    # relaxed at system scope.
     16: ld.volatile.global.b128
   store:
     1: st{scope}.global{hint}.u8
@@ -54,7 +54,7 @@ waits:
   source: the PTX ISA manual (fence)
   loads: system
   stores: system
-  lds: block
+  lds: group
   scalar: system
 
 fences:
@@ -81,7 +81,8 @@ atomics:
     4: atom{scope}{space}.cas.b32
     8: atom{scope}{space}.cas.b64
   system: [add_i32, max_i32, max_u32, add_f32, add_f64, add_f16, add_f16x2, add_bf16, add_bf16x2, add_i64, max_i64,
-           max_u64, min_i32, min_u32, min_i64, min_u64, and_i32, and_i64, or_i32, or_i64, xor_i32, xor_i64]
+           max_u64, min_i32, min_u32, min_i64, min_u64, and_i32, and_i64, or_i32, or_i64, xor_i32, xor_i64,
+           add_f32x2, add_f32x4, add_f16x4, add_f16x8, add_bf16x4, add_bf16x8]
 
 ordered:
   source: the PTX ISA manual (ld, st, atom, fence), and CUDA 13.0's atomic_ref
@@ -122,6 +123,15 @@ ordered:
     exchange_i32: atom{scope}{space}.exch.b32
     exchange_i64: atom{scope}{space}.exch.b64
   total_fence: fence.sc{scope}
+  loses_scope: [.L1::evict_first] # In the machine code of ptxas 12.4 and 13.0.
+
+copies:
+  source: the PTX ISA manual (cp.async, prefetch)
+  since: 80
+  start: {4: cp.async.ca.shared.global, 8: cp.async.ca.shared.global, 16: cp.async.cg.shared.global}
+  commit: cp.async.commit_group
+  wait: cp.async.wait_group
+  prefetch: prefetch.L2
 
 sync:
   source: the PTX ISA manual (%globaltimer, %laneid, nanosleep)
@@ -148,4 +158,4 @@ assembly:
     atomic: {match: [atom.*, red.*], kind: atomic}
     fence: {match: [fence.*, membar.*], kind: cache}
     branch: {match: [bra, bra.*, BRA*], kind: branch}
-    meeting: {match: [bar.*, barrier.*, nanosleep.*, shfl.*], kind: barrier}
+    meeting: {match: [bar.*, barrier.*, nanosleep.*, shfl.*, cp.async.*, prefetch.*], kind: barrier}

@@ -11,3 +11,9 @@ atomics:
   pointer:
     add_bf16: red{scope}{space}.add.noftz.bf16
     add_bf16x2: red{scope}{space}.add.noftz.bf16x2
+    add_f32x2: red{scope}{space}.add.v2.f32
+    add_f32x4: red{scope}{space}.add.v4.f32
+    add_f16x4: red{scope}{space}.add.noftz.v2.f16x2
+    add_f16x8: red{scope}{space}.add.noftz.v4.f16x2
+    add_bf16x4: red{scope}{space}.add.noftz.v2.bf16x2
+    add_bf16x8: red{scope}{space}.add.noftz.v4.bf16x2

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import hazard_kernels
 import random_kernels
-from gfxgen.backends import load_catalog
+from gfxgen.backends.load import load_catalog
 from gfxgen.toolchain.llvm import tool_for
 from gfxgen.toolchain.objects import DeviceCode, Unpacker
 from text_mutation import compile_text

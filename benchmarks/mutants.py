@@ -6,13 +6,14 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from gfxgen.backends import load_catalog
+from gfxgen.verify.statements import check_asm_text
+
+from gfxgen.backends.load import load_catalog
 from gfxgen.emit.headers import generate
 from gfxgen.errors import UserError
 from gfxgen.files import write_files
 from gfxgen.options import resolve_options
 from gfxgen.verify.run import choose_compilers, target_for
-from gfxgen.verify.statements import check_asm_text
 from gfxgen.verify.subject import subject_of
 from toolchain import device_command, find, run
 

@@ -6,7 +6,7 @@ A fact is changed where it is stated, so one that several families inherit count
 import json
 from itertools import pairwise
 
-from gfxgen.backends import load_catalog
+from gfxgen.backends.load import load_catalog
 from gfxgen.spec.model import DIRECTIONS, SCOPES, SIZES
 from mutants import Build, Mutant
 from toolchain import find, targets_of

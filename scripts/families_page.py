@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from gfxgen.backends import BACKENDS, load_catalog
-from gfxgen.spec.model import DIRECTIONS, HINTS, SCOPES, SIZES, Family
+from gfxgen.backends.family import Family
+from gfxgen.backends.load import BACKENDS, load_catalog
+from gfxgen.spec.model import DIRECTIONS, HINTS, SCOPES, SIZES
 
 
 def table(title: str, note: str, head: Sequence[object], rows: Iterable[Sequence[object]]) -> str:

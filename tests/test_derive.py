@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from gfxgen.backends import load_catalog
 from gfxgen.backends.amdgcn.operand import Operand
+from gfxgen.backends.load import load_catalog
 from gfxgen.derive.facts import derive
 from gfxgen.derive.write import spec_text
 from gfxgen.spec.model import DIRECTIONS, SCOPES

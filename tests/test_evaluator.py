@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from gfxgen.backends import load_catalog
+from gfxgen.backends.load import load_catalog
 from gfxgen.files import write_files
 from gfxgen.isa.instructions import Reader
 from gfxgen.operations import Operation

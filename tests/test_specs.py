@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 import yaml
 
-from gfxgen.backends import load_catalog
+from gfxgen.backends.load import load_catalog
 from gfxgen.emit.headers import generate
 from gfxgen.errors import LocatedError, UserError
 from gfxgen.options import Options

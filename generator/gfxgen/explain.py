@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from gfxgen.backends import BACKENDS, coherence
-from gfxgen.backends.amdgcn import waits
+from gfxgen.backends import coherence
+from gfxgen.backends.amdgcn.counters import decode, largest
+from gfxgen.backends.family import Family
+from gfxgen.backends.load import BACKENDS
 from gfxgen.errors import UserError, quoted, suggestion
-from gfxgen.spec.model import DIRECTIONS, HINTS, SCOPES, Family, Hint, Scope
+from gfxgen.spec.model import DIRECTIONS, HINTS, SCOPES, Hint, Scope
 from gfxgen.spec.plain import as_plain
 from gfxgen.spec.values import parse_integer
 
@@ -82,7 +84,7 @@ def explain_waitcnt(families: Sequence[Family], text: str) -> list[Row]:
     immediate = _number(text, 16, "a wait's immediate")
     rows = []
     for family in families:
-        counts = waits.decode(family.waits, immediate)
+        counts = decode(family.waits, immediate)
         counters = family.waits.counters
         letters = ["."] * 16
         for name in counts:
@@ -93,7 +95,7 @@ def explain_waitcnt(families: Sequence[Family], text: str) -> list[Row]:
                 family,
                 fields=counts or None,
                 text=" ".join(f"{name}({count})" for name, count in counts.items()) or "no combined wait",
-                waits_on=[name for name, count in counts.items() if count < waits.largest(counters[name])],
+                waits_on=[name for name, count in counts.items() if count < largest(counters[name])],
                 bits=f"{immediate:016b}" if counts else None,
                 layout="".join(reversed(letters)) if counts else None,
             )
@@ -112,7 +114,9 @@ def explain_arch(families: Sequence[Family]) -> list[Row]:
     for family in families:
         # The vocabulary for reading assembly says nothing about one GPU, and nor does a section at its default.
         unsaid = {"format", "assembly", "backends"}
-        unsaid |= {key for key in ("syntax", "sync", "lds") if getattr(family, key) == Family._field_defaults[key]}
+        unsaid |= {
+            key for key in ("syntax", "sync", "lds", "copies") if getattr(family, key) == Family._field_defaults[key]
+        }
         facts = as_plain(
             {key: value for key, value in family._asdict().items() if key not in unsaid}, with_defaults=True
         )

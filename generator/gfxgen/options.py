@@ -46,7 +46,7 @@ class Options(NamedTuple):
     wave_size: str = "auto"
     spec_dir: tuple[Path, ...] = ()
     template_dir: Path | None = None
-    coherence_style: str = "ck"
+    coherence_style: str | None = None
     single_header: bool = False
     check: bool = False
     depfile: Path | None = None
@@ -76,7 +76,7 @@ def _for_drop_in(options: Options, *, namespace_given: bool) -> Options:
     contradictions = {
         "namespace": (namespace_given or "namespace" in configured) and options.namespace != options.drop_in,
         "header": bool(options.header),
-        "coherence_style": options.coherence_style != options.drop_in,
+        "coherence_style": options.coherence_style not in (None, options.drop_in),
         "single_header": options.single_header,
         "wave_size": options.wave_size != "auto",
     }
@@ -84,7 +84,7 @@ def _for_drop_in(options: Options, *, namespace_given: bool) -> Options:
         if contradicts:
             flag = key.replace("_", "-")
             raise options.blame(key, UserError(f"--{flag} contradicts --drop-in {options.drop_in}, which settles that"))
-    return options._replace(namespace=f"{options.drop_in}::gfxgen")
+    return options._replace(namespace=f"{options.drop_in}::gfxgen", coherence_style=options.drop_in)
 
 
 def _with_config(config: Path, given: dict[str, Any]) -> Options:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gfxgen.audit.findings import Finding, Outcome, Pair, Place, Unanalysed
 from gfxgen.audit.rules import Inspector, reader_for
 from gfxgen.audit.rules.base import Fault
+from gfxgen.backends.family import Family
 from gfxgen.errors import UserError
 from gfxgen.files import read_text, scratch_folder
 from gfxgen.isa.flow import CannotAnalyse, Flow
@@ -16,7 +17,6 @@ from gfxgen.isa.functions import Function, flow_of
 from gfxgen.isa.instructions import Reader
 from gfxgen.isa.patterns import stem_of
 from gfxgen.isa.text import printed_functions
-from gfxgen.spec.model import Family
 from gfxgen.toolchain.assembler import Assembler, Refused
 from gfxgen.toolchain.disassembly import Disassembly
 from gfxgen.toolchain.elf import clang_version, read_elf, target_of

@@ -11,9 +11,9 @@ from tempfile import mkdtemp
 from gfxgen.audit.code_object import EVERY_FUNCTION, Auditor, Request
 from gfxgen.audit.findings import Outcome, Unanalysed
 from gfxgen.audit.rules import rule_names
+from gfxgen.backends.catalog import Catalog
 from gfxgen.errors import UserError, quoted, suggestion
 from gfxgen.files import scratch_folder
-from gfxgen.spec.catalog import Catalog
 from gfxgen.toolchain.jobs import job_pool
 from gfxgen.toolchain.objects import DeviceCode, Unpacker
 

@@ -1,11 +1,12 @@
 """What every back end with a spec can be asked."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from gfxgen.backends.coherence import Meaning
-from gfxgen.spec.model import Direction, Family, Hint, Scope
+from gfxgen.backends.family import Family
+from gfxgen.spec.model import Direction, Hint, Scope
 from gfxgen.spec.rules import Rule
 
 
@@ -17,21 +18,16 @@ class Spelling(NamedTuple):
 
 
 class Backend(ABC):
-    # The template of a family's header, and the private headers that must follow it.
-    template: str
-    shared_headers: tuple[str, ...] = ()
-    # Which kind of compiler builds for it, and the macro that such a build defines in its host pass too.
+    # Which kind of compiler builds for it, and the #if test for such a build's host pass.
     toolchain: str
-    language_macro: str
+    language: str
     rules: Sequence[Rule]
+    # What its templates lay out, by the name of a group or of a part of one.
+    views: Mapping[str, Callable[[Family], Hashable]]
 
     @abstractmethod
-    def condition(self, processors: Sequence[str]) -> str:
-        """The #if test for a device pass that is for one of these."""
-
-    @abstractmethod
-    def header(self, family: Family, prefix: str) -> object:
-        """What `template` prints."""
+    def tests(self, processors: Sequence[str]) -> list[str]:
+        """The #if tests of which one holds in a device pass for one of these."""
 
     @abstractmethod
     def spell(self, family: Family, direction: Direction, scope: Scope, hint: Hint) -> Spelling: ...
@@ -41,9 +37,9 @@ class Backend(ABC):
         """What a coherence enumerator does. `name` may be empty."""
 
     @abstractmethod
+    def true_to_name(self, family: Family, value: int, name: str) -> int | None:
+        """The enumerator with the bits of the scope that it names. None where there are no cache bits."""
+
+    @abstractmethod
     def describe_wait(self, family: Family, name: str) -> str:
         """For the manual: what waiting on one of the spec's `waits` comes to."""
-
-    def operand_table(self, family: Family, prefix: str) -> object | None:
-        """What cache_policy.hpp prints, if the instruction set has a cache operand."""
-        return None

@@ -9,10 +9,10 @@ from typing import TypeVar
 
 import click
 
-from gfxgen.backends import load_catalog
+from gfxgen.backends.catalog import Catalog, split_targets
+from gfxgen.backends.load import load_catalog
 from gfxgen.errors import printable
 from gfxgen.options import Options, resolve_options
-from gfxgen.spec.catalog import Catalog, split_targets
 
 F = TypeVar("F", bound=Callable[..., object])
 

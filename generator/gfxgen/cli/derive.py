@@ -1,6 +1,6 @@
 import click
 
-from gfxgen.backends import load_catalog
+from gfxgen.backends.load import load_catalog
 from gfxgen.cli.common import spec_flags
 from gfxgen.derive.facts import derive
 from gfxgen.derive.write import spec_text
@@ -25,7 +25,7 @@ def command(processor: str, name: str | None, **_: object) -> None:
     compiler = open_compiler(name, amd.assembly) if name else _one_that_knows(processor, amd.assembly)
     if not isinstance(compiler, Clang):
         raise UserError("derive needs hipcc, amdclang++ or clang: install one, or name it with --compiler")
-    click.echo(spec_text(processor, amd.base, derive(compiler, processor, amd.syntax)))
+    click.echo(spec_text(processor, amd.base, derive(compiler, processor)))
 
 
 def _one_that_knows(processor: str, assembly: Assembly) -> Compiler | None:

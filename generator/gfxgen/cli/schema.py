@@ -1,7 +1,7 @@
 import click
 
+from gfxgen.backends.family import Family
 from gfxgen.cli.common import print_json
-from gfxgen.spec.model import Family
 from gfxgen.spec.schema import json_schema
 
 

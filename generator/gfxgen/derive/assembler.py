@@ -10,14 +10,6 @@ from gfxgen.toolchain.clang import Clang
 from gfxgen.toolchain.processes import checked
 
 
-def offset_bits(compiler: Clang, processor: str, load: str, word: str) -> int:
-    """The width of a load's signed offset, which follows `word`."""
-    widths = range(2, 32)
-    lines = [f"{load} {word}:{offset}" for width in widths for offset in (-(1 << width - 1), (1 << width - 1) - 1)]
-    accepted = compiler.accepted(processor, lines)
-    return max((width for n, width in enumerate(widths) if accepted[2 * n] and accepted[2 * n + 1]), default=0)
-
-
 def counters(compiler: Clang, processor: str, counting: Counting) -> dict[str, Counter]:
     found = _combined(compiler, processor, counting.combined) if counting.combined else {}
     alone = {

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gfxgen.backends.amdgcn.operand import Operand
+from gfxgen.backends.amdgcn.sections import Hazards
 from gfxgen.derive import assembler
 from gfxgen.derive.fields import derive_fields, derive_respellings, read_spellings
 from gfxgen.errors import UserError, quoted, suggestion
@@ -12,18 +13,7 @@ from gfxgen.isa.registers import registers_in
 from gfxgen.probes import probe_files
 from gfxgen.probes.listing import Compiled, compile_probes
 from gfxgen.probes.reference import Accesses, Padding, read_accesses, read_counting, read_padding, reference_flags
-from gfxgen.spec.model import (
-    DIRECTIONS,
-    SCOPES,
-    SIZES,
-    Access,
-    Direction,
-    Hazards,
-    Modifications,
-    Policy,
-    Syntax,
-    Waits,
-)
+from gfxgen.spec.model import DIRECTIONS, SCOPES, SIZES, Access, Direction, Modifications, Policy, Waits
 from gfxgen.toolchain.clang import Clang
 from gfxgen.toolchain.processes import CompileError
 
@@ -38,7 +28,7 @@ class Facts(NamedTuple):
     hazards: Hazards
 
 
-def derive(compiler: Clang, processor: str, syntax: Syntax) -> Facts:
+def derive(compiler: Clang, processor: str) -> Facts:
     known = compiler.processors()
     if processor not in known:
         hint = suggestion(processor, known) or "."
@@ -46,14 +36,13 @@ def derive(compiler: Clang, processor: str, syntax: Syntax) -> Facts:
     with scratch_folder() as folder:
         write_files(probe_files(folder))
         try:
-            return _Deriver(compiler, processor, syntax, folder).facts()
+            return _Deriver(compiler, processor, folder).facts()
         except CompileError as error:
             raise UserError(f"{compiler.version} cannot build the probes for {processor}: {error}") from None
 
 
 class _Deriver:
-    def __init__(self, compiler: Clang, processor: str, syntax: Syntax, folder: Path) -> None:
-        self.syntax = syntax
+    def __init__(self, compiler: Clang, processor: str, folder: Path) -> None:
         self.compiler = compiler
         self.processor = processor
         self.folder = folder
@@ -80,8 +69,17 @@ class _Deriver:
         sizes = list(dict.fromkeys([self.wave_size, *([wide.wave_size] if wide else [])]))
         policy = self._policy()
         added = [self._access("own_atomic_add", SCOPES.index(scope)).split()[0] for scope in ("device", "system")]
-        hazards = _hazards(source, read_padding(self.listing, self.compiler, self.processor))
-        return Facts(sizes, policy, _enumerators(policy), self._pointer_access(), waits, added[0] == added[1], hazards)
+        seen = read_padding(self.listing)
+        hazards = Hazards(
+            source,
+            store_data=seen.store_data,
+            scalar_base=seen.scalar_base,
+            clause=seen.clause,
+            before_store=tuple(sorted(seen.before_store)),
+        )
+        return Facts(
+            sizes, policy, _enumerators(policy), self._pointer_access(seen), waits, added[0] == added[1], hazards
+        )
 
     def _in_mode(self, flag: str | None) -> Compiled | None:
         if flag is None:
@@ -110,12 +108,17 @@ class _Deriver:
         policy = Policy(self.compiler.version, load, store, atomic, derive_fields(spellings), group_in_mode=modes)
         return policy._replace(respell=derive_respellings(spellings, policy))
 
-    def _pointer_access(self) -> Access:
+    def _pointer_access(self, seen: Padding) -> Access:
         load, store = ({size: self.reference.mnemonics[direction, size] for size in SIZES} for direction in DIRECTIONS)
         example = self._access("own_load", 4)
         last = example.rpartition(",")[2].split()[0]
-        width = assembler.offset_bits(self.compiler, self.processor, example, self.syntax.offset)
-        return Access(self.compiler.version, load, store, None if registers_in(last) else last, width)
+        return Access(
+            self.compiler.version,
+            load,
+            store,
+            None if registers_in(last) else last,
+            serial_system_stores=seen.serial_system_stores,
+        )
 
 
 def _text(words: frozenset[str]) -> str:
@@ -142,19 +145,3 @@ def _enumerators(policy: Policy) -> dict[str, int]:
         bits = operand.scope_bits("load", scope) | operand.scope_bits("store", scope)
         values |= {f"{scope.upper()}_NT0": bits, f"{scope.upper()}_NT1": bits | hint}
     return values | {"GLC": values["DEVICE_NT1"], "SLC": values["SYSTEM_NT1"], "GLC_SLC": values["SYSTEM_NT1"]}
-
-
-def _hazards(source: str, seen: Padding) -> Hazards:
-    return Hazards(
-        source,
-        store_data=seen.store_data,
-        scalar_base=seen.scalar_base,
-        clause=seen.clause,
-        matrix=seen.matrix,
-        dot=seen.dot,
-        before_access=tuple(sorted(seen.before_access)),
-        before_store=tuple(sorted(seen.before_store)),
-        before_system_store=tuple(sorted(seen.before_system_store)),
-        after_store=tuple(sorted(seen.after_store)),
-        after_load=tuple(sorted(seen.after_load)),
-    )

@@ -13,14 +13,14 @@ _COMMENTS = {
     "policy": "The bits of the compiler's relaxed atomics and nontemporal accesses, and its intrinsics' fields.\n"
     "Left out: high_temporal, for which there is no builtin (so that hint is dropped), and what each field means.",
     "coherence": "Each name has the bits that it claims. Composable Kernel's own values for this GPU may differ.",
-    "access": "The compiler's loads and stores by size, and the signed offset that the assembler accepts.\n"
-    "Left out: registers, so a batch keeps to what every AMD GPU has.",
+    "access": "The compiler's loads and stores by size.",
     "waits": "The counters that the assembler knows, and the one that the compiler waits on for each kind of access.\n"
     "Left out: the width of a counter that the compiler never fills (so a wait on it is for zero); and samples, rays\n"
     "and writes_in_order, which only audit uses.",
     "atomics": "Left out: floating-point atomics, so those compare and swap.\n"
-    "Left out: descriptor, whose word 3 no compiler knows. DynamicBuffer then uses pointers and checks the range.",
-    "hazards": "What the compiler puts around its own accesses. Of the matrix instructions, only the slowest is tried.",
+    "Left out: descriptor, whose word 3 no compiler knows. DynamicBuffer then uses pointers and checks the range,\n"
+    "and an access that no atomic of the compiler's can make is volatile: slow, with system scope and no hint.",
+    "hazards": "What the compiler puts around its own accesses.",
 }
 
 

@@ -3,13 +3,13 @@
 import os
 import re
 import shlex
+import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from gfxgen import __version__
 from gfxgen.cpp import COLUMNS, NAMESPACE, comment_text, wrap
-from gfxgen.emit.fold import fold
 from gfxgen.errors import UserError
 from gfxgen.options import Options
 from gfxgen.spec.nodes import read_source
@@ -39,7 +39,7 @@ def _flags(options: Options, processors: Sequence[str], headers: Sequence[str]) 
             yield f"--namespace {options.namespace}"
     if options.wave_size != Options().wave_size:
         yield f"--wave-size {options.wave_size}"
-    if options.coherence_style != Options().coherence_style:
+    if options.coherence_style and not options.drop_in:
         yield f"--coherence-style {options.coherence_style}"
     yield from (f"--spec-dir {_last_part(folder)}" for folder in options.spec_dir)
     if options.template_dir:
@@ -58,14 +58,14 @@ def _command(words: list[str]) -> str:
     return "/*\n" + " \\\n".join(f"     {line}" for line in lines) + "\n*/\n"
 
 
-def banner_body(options: Options, processors: Sequence[str], headers: Sequence[str]) -> str:
-    lines = (
-        []
-        if options.license_header
-        else ["This file carries no conditions: use, change and distribute it as you like."]
-    )
-    lines.append(f"Namespace: {options.namespace}")
-    lines += (f"Targets: {line}" for line in wrap(list(processors), " ", COLUMNS - 12))
+def banner_body(options: Options, processors: Sequence[str], headers: Sequence[str], *, lists: bool) -> str:
+    """The header that `lists` the targets speaks for them all."""
+    lines = []
+    if not options.license_header:
+        lines.append("This file carries no conditions: use, change and distribute it as you like.")
+    if lists:
+        lines.append(f"Namespace: {options.namespace}")
+        lines += (f"Targets: {line}" for line in wrap(list(processors), " ", COLUMNS - 12))
     return (
         "// clang-format off\n// Do not edit. To regenerate, with -o naming this folder:\n"
         + _command(["gfxgen generate", *_flags(options, processors, headers)])
@@ -73,15 +73,29 @@ def banner_body(options: Options, processors: Sequence[str], headers: Sequence[s
     )
 
 
+def _uncommented(lines: list[str]) -> list[str]:
+    """A star or a hash is a comment's only if the whole file is a comment. Otherwise it is a bullet."""
+    text = "\n".join(lines).strip()
+    if block := re.fullmatch(r"/\*+(.*?)\*+/", text, re.DOTALL):
+        first, *rest = block[1].split("\n")
+        starred = all(line.lstrip()[:1] in ("*", "") for line in rest)
+        rest = [line.lstrip()[1:] for line in rest] if starred else rest
+        return [first.strip(), *textwrap.dedent("\n".join(rest)).split("\n")]
+    for opening in (r"\s*//+", r"\s*#+"):
+        if all(re.match(opening, line) for line in lines if line.strip()):
+            return [re.sub(f"^{opening}", "", line) for line in lines]
+    return lines
+
+
 def license_lines(path: Path | None) -> str:
-    """The file may be plain text, or a comment already."""
+    """The file may be plain text, or a comment already. Its layout is kept."""
     if path is None:
         return ""
-    bare = (re.sub(r"^\s*(?:/\*+|\*+/|\*+|//+|#+)|\*+/\s*$", "", line) for line in read_source(path).lines)
-    text = "\n".join(map(comment_text, bare)).strip("\n")
-    if not text:
+    text = textwrap.dedent("\n".join(_uncommented([line.expandtabs() for line in read_source(path).lines])))
+    lines = [" " * (len(line) - len(line.lstrip())) + comment_text(line) for line in text.strip("\n").split("\n")]
+    if not text.strip():
         raise UserError(f"the licence header {path} is empty")
-    return fold("".join(f"// {line}".rstrip() + "\n" for line in [*text.split("\n"), ""]))
+    return "".join(f"// {line}".rstrip() + "\n" for line in [*lines, ""])
 
 
 def mark(name: str) -> str:
@@ -99,7 +113,19 @@ def is_ours(name: str, text: str) -> bool:
     return _from_mark(name, text) is not None
 
 
+def version_of(name: str, text: str) -> str:
+    """Of the gfxgen that wrote one of its own files."""
+    return (_from_mark(name, text) or "").partition("\n")[0][:40]
+
+
+def command_of(name: str, text: str) -> list[str]:
+    """The words of the command that wrote it, as far as they need no quotes."""
+    command = re.search(r"gfxgen generate((?:\\\n|.)*)", _from_mark(name, text) or "")
+    return command[1].replace("\\\n", "").split() if command else []
+
+
 def read_banner(name: str, text: str) -> Banner | None:
+    """None unless this is the header that lists the targets."""
     top = _from_mark(name, text) or ""
     namespace = re.search(rf"^// Namespace: ({NAMESPACE})$", top, re.MULTILINE)
     processors = " ".join(re.findall(r"^// Targets: ([a-z][a-z0-9_ -]*)$", top, re.MULTILINE)).split()

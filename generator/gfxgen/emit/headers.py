@@ -4,18 +4,21 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from gfxgen.backends import BACKENDS
+from gfxgen.backends.catalog import Catalog
+from gfxgen.backends.family import Family
+from gfxgen.backends.load import BACKENDS
 from gfxgen.cpp import check_namespace, macro_prefix
 from gfxgen.emit.banner import banner_body, license_lines, mark
-from gfxgen.emit.context import targets_of, template_context
-from gfxgen.emit.render import Page, Renderer
+from gfxgen.emit.context import template_context
+from gfxgen.emit.groups import Groups
+from gfxgen.emit.render import Renderer
+from gfxgen.emit.targets import Targets
 from gfxgen.errors import UserError, quoted, suggestion
 from gfxgen.options import Options
-from gfxgen.spec.catalog import Catalog
-from gfxgen.spec.model import Family
 
 UMBRELLA = "gfxgen.hpp"
 _COHERENCE = "amd_buffer_coherence.hpp"
+_TARGETS = "detail_target.hpp"
 _BUFFER = "dynamic_buffer.hpp"
 
 _INCLUDE = re.compile(r'[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"[ \t]*(.*)')
@@ -39,18 +42,6 @@ def _selected_families(catalog: Catalog, options: Options) -> tuple[Family, ...]
     return served
 
 
-def _family_pages(families: tuple[Family, ...], prefix: str) -> dict[str, Page]:
-    pages = {}
-    for family, target in zip(families, targets_of(families, prefix), strict=True):
-        backend = BACKENDS[family.isa]
-
-        def names(family: Family = family, target: object = target) -> dict[str, object]:
-            return {"family": target, "code": BACKENDS[family.isa].header(family, prefix)}
-
-        pages[target.header] = Page(backend.template, names)
-    return pages
-
-
 def generate(catalog: Catalog, options: Options) -> Generated:
     families = _selected_families(catalog, options)
     try:
@@ -58,12 +49,12 @@ def generate(catalog: Catalog, options: Options) -> Generated:
     except UserError as error:
         raise options.blame("namespace", error) from None
     prefix = macro_prefix(options.namespace)
-    renderer = Renderer(template_context(catalog, families, options), options.template_dir)
-    pages = renderer.pages() | _family_pages(families, prefix)
-    wanted = [_BUFFER] if options.drop_in else _wanted(list(pages), options)
-    bodies = _with_includes(renderer, pages, wanted)
+    targets = Targets(families, prefix)
+    renderer = Renderer(template_context(catalog, targets, options), options.template_dir)
+    wanted = [_BUFFER] if options.drop_in else _wanted(renderer.headers(), options)
+    bodies = _with_includes(renderer, Groups(renderer, targets), wanted)
     if options.drop_in:
-        includes, adapter = (renderer.render(Page(f"drop_in_{options.drop_in}{part}.j2")) for part in ("_includes", ""))
+        includes, adapter = (renderer.render(f"drop_in/{options.drop_in}{part}.j2") for part in ("_includes", ""))
         coherence = bodies.pop(_COHERENCE)
         general = _amalgamate(bodies, {*bodies, _COHERENCE}, prefix)
         bodies = {_COHERENCE: coherence, _BUFFER: f"{includes}\n{general}\n{adapter}"}
@@ -71,8 +62,12 @@ def generate(catalog: Catalog, options: Options) -> Generated:
         bodies = {UMBRELLA: _amalgamate(bodies, set(bodies), prefix)}
     licence = license_lines(options.license_header)
     processors = [processor for family in families for processor in family.processors]
-    banner = banner_body(options, [*processors, *catalog.portable(options.arch)], wanted)
-    headers = {name: f"{licence}{mark(name)}{banner}\n{bodies[name]}" for name in sorted(bodies)}
+    processors += catalog.portable(options.arch)
+    listing = next((name for name in (_TARGETS, UMBRELLA, _BUFFER) if name in bodies), min(bodies))
+    headers = {
+        name: f"{licence}{mark(name)}{banner_body(options, processors, wanted, lists=name == listing)}\n{bodies[name]}"
+        for name in sorted(bodies)
+    }
     # A folder is an input too: a new file in it can change the output.
     others = [options.template_dir, options.config, options.license_header]
     return Generated(headers, [*catalog.files, *options.spec_dir, *map(Path, renderer.sources), *filter(None, others)])
@@ -94,20 +89,25 @@ def _includes(text: str) -> list[re.Match[str]]:
     return [line for start in dict.fromkeys(starts) if (line := _INCLUDE.match(text, start))]
 
 
-def _with_includes(renderer: Renderer, pages: dict[str, Page], wanted: list[str]) -> dict[str, str]:
+def _with_includes(renderer: Renderer, groups: Groups, wanted: list[str]) -> dict[str, str]:
     """Each header comes after those that it includes."""
     bodies: dict[str, str] = {}
-    unseen = dict(pages)
+    unseen = set(renderer.headers())
 
     def visit(name: str) -> None:
         if name in unseen:
-            text = renderer.render(unseen.pop(name))
+            unseen.remove(name)
+            text = "" if name == _TARGETS else renderer.render(f"{name}.j2")
             for line in _includes(text):
                 visit(line[1])
             bodies[name] = text
 
     for name in wanted:
         visit(name)
+    # It has the facts that the others turned out to need.
+    if _TARGETS in bodies:
+        renderer.context |= {"groups": groups.used, "family_facts": groups.facts()}
+        bodies[_TARGETS] = renderer.render(f"{_TARGETS}.j2")
     return bodies
 
 

@@ -1,9 +1,8 @@
 """Renders templates in memory, in Jinja's sandbox."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
@@ -11,7 +10,6 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from gfxgen.cpp import comment_text
 from gfxgen.data import data_dir
 from gfxgen.emit import statements
-from gfxgen.emit.fold import fold
 from gfxgen.errors import Diagnostic, LocatedError, Location, Source, UserError, quoted
 from gfxgen.spec.nodes import read_source
 
@@ -19,19 +17,13 @@ SUFFIX = ".hpp.j2"
 MAX_HEADER_CHARACTERS = 1 << 24
 
 
-class Page(NamedTuple):
-    """A template, and what gives the names that it has beyond everyone's."""
-
-    template: str
-    names: Callable[[], dict[str, object]] = dict
-
-
 class Renderer:
     def __init__(self, context: dict[str, object], template_dir: Path | None) -> None:
         self.context = context
         self.prefix = str(context["prefix"])
-        self.folders = [data_dir("templates"), *([template_dir] if template_dir else [])]
-        self.files = {file.name: file for folder in self.folders for file in _template_files(folder)}
+        built_in = data_dir("templates")
+        self.files = {file.relative_to(built_in).as_posix(): file for file in built_in.rglob("*.j2")}
+        self.files |= {file.name: file for file in (_template_files(template_dir) if template_dir else ())}
         self.sources: dict[str, Source] = {}
         self.environment = ImmutableSandboxedEnvironment(
             loader=FunctionLoader(self._load),
@@ -41,36 +33,20 @@ class Renderer:
             keep_trailing_newline=True,
             optimized=False,
         )
-        printer = statements.Printer(self.prefix)
-        self.environment.filters |= {
-            "comment": comment_text,
-            "literal": statements.literal,
-            "macro_lines": statements.macro_lines,
-            "enumerators": statements.enumerators,
-            "statement": printer.statement,
-            "cases": printer.cases,
-            "separate_cases": printer.separate_cases,
-            "batch_statement": printer.batch_statement,
-        }
+        self.environment.filters |= {"comment": comment_text, "asm": statements.statement, "body": statements.body}
         # Neither would give the same bytes on every run.
         del self.environment.filters["random"], self.environment.globals["lipsum"]
 
-    def pages(self) -> dict[str, Page]:
-        """By the header's name."""
-        return {name.removesuffix(".j2"): Page(name) for name in sorted(self.files) if name.endswith(SUFFIX)}
+    def headers(self) -> list[str]:
+        return [name.removesuffix(".j2") for name in sorted(self.files) if name.endswith(SUFFIX)]
 
-    def render(self, page: Page) -> str:
-        """A user's own template keeps its lines as they are."""
-        text = self._rendered(page.template, self.context | page.names())
-        return fold(text) if self.files[page.template].parent == self.folders[0] else text
+    def macro(self, template: str, name: str) -> Callable[[Hashable], str] | None:
+        """None if the template has no such macro."""
+        return getattr(self.environment.get_template(template).make_module(self.context), name, None)
 
-    def _rendered(self, template: str, context: dict[str, object]) -> str:
-        # Compiling is most of the time that a run takes, and most templates have no tag but this one.
-        plain = self._text(template).replace("{{ namespace }}", str(context["namespace"]))
-        if not re.search(r"\{[{%#]", plain):
-            return plain
+    def render(self, template: str) -> str:
         try:
-            return _joined(self.environment.get_template(template).generate(context))
+            return _joined(self.environment.get_template(template).generate(self.context))
         except UserError:
             raise
         except TemplateSyntaxError as error:

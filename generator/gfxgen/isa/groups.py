@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 from fnmatch import translate
 from typing import NamedTuple
 
+from gfxgen.backends.amdgcn.sections import Group
 from gfxgen.isa.patterns import matches, stem_of
 from gfxgen.isa.registers import OF_KIND
-from gfxgen.spec.model import Group, Kind
+from gfxgen.spec.model import Kind
 
 
 class Condition(NamedTuple):

@@ -5,13 +5,13 @@ from functools import cache
 from operator import attrgetter, or_
 from typing import NamedTuple
 
+from gfxgen.backends.amdgcn.sections import Hazard, Pipeline, Use
 from gfxgen.isa.dataflow import settle
 from gfxgen.isa.flow import Flow
 from gfxgen.isa.groups import Groups
 from gfxgen.isa.instructions import Instruction
 from gfxgen.isa.patterns import best_match, stem_of
 from gfxgen.isa.registers import OF_KIND, SCALAR, VECTOR, registers_in
-from gfxgen.spec.model import Hazard, Pipeline, Use
 
 # For a hazard that no count of instructions ends. Compilers and people put the cure within a few.
 _FARTHEST = 100

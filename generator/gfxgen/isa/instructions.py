@@ -3,11 +3,12 @@
 import re
 from typing import NamedTuple
 
+from gfxgen.backends.family import Family
 from gfxgen.isa.groups import Condition, Groups
 from gfxgen.isa.patterns import best_match, keys_matching, matches, stem_of
 from gfxgen.isa.registers import HIGH_HALVES, LOW_HALVES, SCALAR, SPECIAL, first_half, registers_in, vector_count
 from gfxgen.spec.instructions import instructions
-from gfxgen.spec.model import Assembly, Family, InstructionClass, Kind, Role
+from gfxgen.spec.model import Assembly, InstructionClass, Kind, Role
 
 ACCESSES: tuple[Kind, ...] = ("load", "store", "atomic")
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from gfxgen.backends.amdgcn.sections import RegisterKind
 from gfxgen.spec.instructions import instructions
-from gfxgen.spec.model import RegisterKind
 
 _SPECIAL = instructions().registers
 VCC, M0, EXEC, _TRAP = _SPECIAL["vcc"], _SPECIAL["m0"], _SPECIAL["exec"], _SPECIAL["ttmp"]

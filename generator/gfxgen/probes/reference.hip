@@ -23,6 +23,8 @@ KERNEL(OwnAccesses)() {
     FOR_SIZES(ordinary, 0);
     scoped<0>(), scoped<1>(), scoped<2>(), scoped<3>();
     AT("own_nontemporal_load"); use(__builtin_nontemporal_load(any<pointer>()));
+    AT("own_volatile_load"); use(*any<GLOBAL volatile unsigned*>());
+    AT("own_volatile_store"); *any<GLOBAL volatile unsigned*>() = 1;
     AT("own_nontemporal_store"); __builtin_nontemporal_store(1u, any<pointer>());
     AT("end");
 }
@@ -71,39 +73,6 @@ KERNEL(OwnScalarBase)() {
     asm volatile("" : "=s"(descriptor));
     const unsigned offset = any<unsigned>(), base = any<unsigned>();
     use(raw_load(descriptor, offset, __builtin_amdgcn_readfirstlane(base), 0));
-}
-
-#define HAS_BUILTIN(name) __has_builtin(name)
-#if HAS_BUILTIN(MATRIX)
-KERNEL(OwnMatrix)() {
-    typedef _Float16 input __attribute__((ext_vector_type(4)));
-    typedef float output __attribute__((ext_vector_type(32)));
-    GLOBAL float* const p = any<GLOBAL float*>();
-    const input a = any<input>();
-    *p = MATRIX(a, a, output{}, 0, 0, 0)[0];
-}
-#endif
-
-#if HAS_BUILTIN(DOT)
-KERNEL(OwnDot)() {
-    const pointer p = any<pointer>();
-    const unsigned a = any<unsigned>();
-    *p = DOT(a, a, a, false);
-}
-#endif
-
-KERNEL(OwnLoadThenLds)(int condition) {
-    use(own_load<3>(any<pointer>()));
-    if (condition) { AT("own_after_load"); *(__attribute__((address_space(3))) unsigned*)any_shared() = 1; AT("end"); }
-}
-KERNEL(OwnLdsThenGlobal)(int condition) {
-    *any_shared() = 1;
-    if (condition) { AT("own_before_access"); use(own_load<3>(any<pointer>())); AT("end"); }
-}
-
-KERNEL(OwnGlobalThenLds)(int condition) {
-    own_store<3>(any<pointer>(), 1u);
-    if (condition) { AT("own_after_store"); *(__attribute__((address_space(3))) unsigned*)any_shared() = 1; AT("end"); }
 }
 
 // With one access of each kind in flight, so that it has no reason to leave a wait out.

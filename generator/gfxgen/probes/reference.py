@@ -16,6 +16,7 @@ class Accesses(NamedTuple):
     mnemonics: dict[tuple[Direction, int], str]
     modifiers: dict[Kind, list[Words]]
     non_temporal: dict[Kind, Words]
+    volatile: dict[Kind, Words]
 
 
 class Counting(NamedTuple):
@@ -30,21 +31,12 @@ class Padding(NamedTuple):
     store_data: int
     scalar_base: int
     clause: int
-    matrix: dict[str, int]
-    before_access: set[str]
     before_store: set[str]
-    before_system_store: set[str]
-    after_store: set[str]
-    after_load: set[str]
-    dot: dict[str, int]
+    serial_system_stores: bool
 
 
 def reference_flags(assembly: Assembly) -> list[str]:
-    return [
-        f"-DMATRIX={assembly.matrix_builtin}",
-        f"-DDOT={assembly.dot_builtin}",
-        f"-DCOMBINED_WAIT={assembly.combined_wait}",
-    ]
+    return [f"-DCOMBINED_WAIT={assembly.combined_wait}"]
 
 
 def _segment(listing: Listing, name: str, number: int = 0) -> Segment:
@@ -73,6 +65,7 @@ def read_accesses(listing: Listing, compiler: Clang) -> Accesses:
         {(direction, size): text(direction, size).split()[0] for direction in DIRECTIONS for size in SIZES},
         {"load": by_scope("atomic_load"), "store": by_scope("atomic_store"), "atomic": by_scope("atomic_add")},
         {direction: compiler.reader.modifiers(text(f"nontemporal_{direction}")) for direction in DIRECTIONS},
+        {direction: compiler.reader.modifiers(text(f"volatile_{direction}")) for direction in DIRECTIONS},
     )
 
 
@@ -104,7 +97,7 @@ def read_counting(listing: Listing, compiler: Clang, processor: str) -> Counting
     )
 
 
-def read_padding(listing: Listing, compiler: Clang, processor: str) -> Padding:
+def read_padding(listing: Listing) -> Padding:
     def before(name: str, kind: Kind, number: int = 0) -> Segment:
         segment = _segment(listing, name, number)
         return segment.cut(0, _first(segment, kind))
@@ -120,18 +113,11 @@ def read_padding(listing: Listing, compiler: Clang, processor: str) -> Padding:
 
     stored = _segment(listing, "store_data")
     after_wide = stored.cut(_first(stored) + 1)
-    matrix = distance("Matrix", "store") if "probeOwnMatrix" in listing.kernels else ("", 0)
-    dot = distance("Dot", "store") if "probeOwnDot" in listing.kernels else ("", 0)
     before_store = before("before_store", "store").drained()
     return Padding(
         store_data=after_wide.padding(),
         scalar_base=distance("ScalarBase", "load")[1],
         clause=between_accesses(_segment(listing, "clause")).padding(),
-        matrix=dict([matrix]) if matrix[1] else {},
-        before_access=before("before_access", "load").drained(),
         before_store=before_store,
-        before_system_store=before("before_store", "store", 1).drained() - before_store,
-        after_store=before("after_store", "lds").drained() | after_wide.drained(),
-        after_load=before("after_load", "lds").drained(),
-        dot=dict([dot]) if dot[1] else {},
+        serial_system_stores=bool(before("before_store", "store", 1).drained() - before_store),
     )

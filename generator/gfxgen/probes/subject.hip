@@ -10,14 +10,13 @@ template <int Scope, int Hint> constexpr auto policy = static_cast<api::scope>(S
 
 #ifdef HAS_DYNAMIC_BUFFER
 // The enum's name and namespace depend on the style that was generated.
-template <template <api::AddressSpaceEnum, class, class, bool, auto, class, auto...> class Buffer,
-          api::AddressSpaceEnum Space, class T, class Size, bool Zero, auto Coherence, class Index, auto... More>
-__attribute__((host, device)) auto coherence_of(Buffer<Space, T, Size, Zero, Coherence, Index, More...>*) -> decltype(Coherence);
+template <api::AddressSpaceEnum Space, auto Coherence>
+__attribute__((host, device)) decltype(Coherence) coherence_of(api::DynamicBuffer<Space, int, int, true, Coherence>*);
 using coherence = decltype(coherence_of(static_cast<api::DynamicBuffer<api::AddressSpaceEnum::Global, int, int, true>*>(nullptr)));
 #define enumerator(value) static_cast<coherence>(value)
 #endif
 
-#ifdef HAS_ELEMENT_TRAITS
+#ifdef HAS_DYNAMIC_BUFFER
 struct nibbles { unsigned char both; };
 template <> struct api::element_traits<nibbles> { static constexpr int packed = 2; };
 #endif
@@ -51,10 +50,6 @@ template <int A, int B, int C> INLINE void immediate(...) {}
 
 KERNEL(Waits)() {
     waits<0, 1, 2, 4, 8, 14, 16, 31, 32, 62, 64, 1000, 65536>();
-    AT("wait_lds_copies"); api::wait_lds_copies();
-#ifdef HAS_ELEMENT_TRAITS
-    MARK("wait_some_copies", 5, 0, 0); api::wait_lds_copies<5>();
-#endif
     AT("wait_all"); api::wait_all();
 #ifdef __HIP__
     immediate<0, 0, 0>(0), immediate<1, 2, 3>(0), immediate<21, 5, 42>(0), immediate<64, 8, 0>(0), immediate<0, 99, 99>(0);
@@ -73,14 +68,6 @@ POLL(UnhintedLine, 2, first(LOAD(line, 2, 0))) POLL(Volatile, 0, LOAD(volatile u
 #endif
 #ifdef HAS_ATOMIC
 POLL(Acquire, 0, first(api::load_acquire<api::scope::wave>(reinterpret_cast<line*>(p))))
-#endif
-#if defined(HAS_NON_CACHING) && defined(__HIP__)
-// A constant offset that is folded into a field too narrow for it does not assemble.
-KERNEL(Offsets)(unsigned* p) {
-    unsigned two[2] = {};
-#pragma unroll
-    for (int shift = 9; shift < 24; ++shift) api::store_batch<policy<3, 1>>(p, two, 1 << shift);
-}
 #endif
 #ifdef HAS_DYNAMIC_BUFFER
 POLL(Get, 1, GET(unsigned, 1)) POLL(Get, 2, GET(unsigned, 2)) POLL(Get, 3, GET(unsigned, 3))

@@ -47,9 +47,10 @@ __attribute__((device)) void own_raw_store(unsigned, line, unsigned, unsigned, u
 #define CALL(number) MARK("call", number, 0, 0)
 
 template <class T, int N> using vector_of = several<T, N>;
-template <class T> INLINE T given() { return __builtin_bit_cast(T, any<word<sizeof(T)>>()); }
+template <class To, class From> INLINE To bits_as(From from) { To to; memcpy(&to, &from, sizeof to); return to; }
+template <class T> INLINE T given() { return bits_as<T>(any<word<sizeof(T)>>()); }
 template <class T> INLINE T uniform() { return given<T>(); }
-template <class T> INLINE void result(T value) { use(__builtin_bit_cast(word<sizeof(T)>, value)); }
+template <class T> INLINE void result(T value) { use(bits_as<word<sizeof(T)>>(value)); }
 template <class T> INLINE T* in_global(u64 address) { return static_cast<T*>(__cvta_global_to_generic(address)); }
 #endif
 

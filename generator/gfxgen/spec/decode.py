@@ -13,6 +13,7 @@ import yaml
 from gfxgen import __version__
 from gfxgen.errors import Diagnostic, LocatedError, Location, Source, quoted, suggestion
 from gfxgen.spec.nodes import compose, read_source
+from gfxgen.spec.retired import RETIRED
 from gfxgen.spec.shapes import Shape, fields_of, shape_of
 from gfxgen.spec.values import Bits, parse_integer
 
@@ -130,7 +131,7 @@ class _Decoder:
         fields = fields_of(shape.detail)
         name = node.value.lower().replace("-", "_")
         # Keys that start with x- are the user's own, a place to keep anchors.
-        if name not in fields and not name.startswith("x_"):
+        if name not in (*fields, *RETIRED.get(shape.detail.__name__, ())) and not name.startswith("x_"):
             hint = suggestion(name, fields) or f"; the keys here are {', '.join(fields)}"
             self.fail(node, f"unknown key {quoted(node.value)}{hint}")
         return name, fields.get(name)

@@ -1,6 +1,7 @@
-"""The spec format, as frozen types. The decoder and the JSON Schema both come from these annotations.
+"""The sections of a spec that every back end has, as frozen types.
 
-They are named tuples because a dataclass takes several times as long to define, on every run.
+The decoder and the JSON Schema both come from these annotations. They are named tuples because a dataclass takes
+several times as long to define, on every run.
 """
 
 from typing import Annotated, Literal, NamedTuple, get_args
@@ -18,6 +19,7 @@ Role = Literal["loads", "stores", "lds", "scalar", "samples", "rays"]
 AtomicOperation = Literal[
     "add_i32", "max_i32", "max_u32", "add_f32", "max_f32", "add_f64", "max_f64",
     "add_f16", "add_bf16", "add_f16x2", "add_bf16x2",
+    "add_f32x2", "add_f32x4", "add_f16x4", "add_f16x8", "add_bf16x4", "add_bf16x8",
     "add_i64", "max_i64", "max_u64", "min_i32", "min_u32", "min_i64", "min_u64", "min_f32", "min_f64",
     "and_i32", "and_i64", "or_i32", "or_i64", "xor_i32", "xor_i64", "exchange_i32", "exchange_i64",
 ]  # fmt: skip
@@ -25,14 +27,10 @@ Kind = Literal[
     "load", "store", "atomic", "cache", "lds", "scalar_load", "vector", "scalar", "wait", "padding", "hint", "barrier",
     "branch", "jump", "call", "get_address", "set_address", "add_address", "end", "opaque", "other",
 ]  # fmt: skip
-RegisterKind = Literal["vector", "plain_vector", "accumulator", "scalar", "numbered_scalar", "vcc", "exec", "m0"]
-Use = Literal[
-    "result", "named_result", "sources", "either", "factors", "addend", "first_source", "selector", "data",
-    "offset_data",
-]  # fmt: skip
 
 SCOPES: tuple[Scope, ...] = ("wave", "group", "device", "system")
 HINTS: tuple[Hint, ...] = ("regular", "non_temporal", "high_temporal")
+ORDERS: tuple[Order, ...] = get_args(Order)
 DIRECTIONS: tuple[Direction, ...] = ("load", "store")
 SIZES: tuple[Size, ...] = (1, 2, 4, 8, 16)
 
@@ -50,14 +48,10 @@ Line = Annotated[
     str, Pattern(r"[a-z]([A-Za-z0-9_.:,()% -]|\{result\}|\{count\}){0,100}", "one line of assembly, without quotes")
 ]
 Glob = Annotated[str, Pattern(r"[A-Za-z0-9_.:?]+(\*[A-Za-z0-9_.:?]*){0,4}", "a pattern such as v_mfma_*")]
-OperandGlob = Annotated[
-    str, Pattern(r"[\w.:?,()!\[\] -]*(\*[\w.:?,()!\[\] -]*){0,3}", "a pattern for operands, such as cbsz:[234]")
-]
 Flag = Annotated[str, Pattern(r"-m[a-z0-9=-]{1,63}", "a compiler flag that starts with -m")]
 DetectorFlags = Annotated[str, Pattern(r"[A-Za-z0-9_=, -]{0,200}", 'flags with spaces between them, or ""')]
 Format = Annotated[int, Between(1, 1 << 31)]
-WaitStates = Annotated[int, Between(0, 64)]
-Registers = Annotated[int, Between(12, 256)]
+Intrinsic = Annotated[str, Pattern(r"llvm(\.[a-z0-9]{1,32}){1,8}", "the name of an intrinsic of LLVM's")]
 PolicyValue = Annotated[int, Between(0, 255)]
 
 
@@ -78,12 +72,11 @@ class Cache(NamedTuple):
 
 
 class FieldWord(NamedTuple):
-    """The assembler's word for one value of a field. A hint that assemblers spell differently is not `in_asm`."""
+    """The assembler's word for one value of a field."""
 
     value: PolicyValue
     meaning: str = ""
     only: Direction | None = None
-    in_asm: bool = True
 
 
 class Field(NamedTuple):
@@ -132,15 +125,17 @@ class Coherence(NamedTuple):
 
 
 class Access(NamedTuple):
-    """The instructions that load and store through a pointer, by size in bytes; and the registers for a batch."""
+    """The instructions that load and store through a pointer, by size in bytes.
+
+    With `serial_system_stores`, the compiler waits for everything before each system-scope store that is no atomic.
+    """
 
     source: str
     load: dict[Size, Mnemonic]
     store: dict[Size, Mnemonic]
     no_base: Word | None = None
-    offset_bits: Annotated[int, Between(0, 31)] = 0
-    registers: Registers | None = None
-    registers_in_mode: dict[Word, Registers] = {}
+    serial_system_stores: bool = False
+    prefetches: bool = False
     pair: dict[Literal["type", "move"], Modifier] = {}
 
     def of(self, direction: Direction) -> dict[Size, str]:
@@ -153,6 +148,7 @@ class Counter(NamedTuple):
     bits: tuple[Bits, ...] = ()
     instruction: WaitInstruction | None = None
     width: Annotated[int, Between(0, 16)] = 0
+    intrinsic: Intrinsic | None = None
 
 
 class Waits(NamedTuple):
@@ -176,23 +172,6 @@ class Waits(NamedTuple):
         return {role: name for role in get_args(Role) if (name := getattr(self, role))}
 
 
-class Fences(NamedTuple):
-    """The fence of each scope, where the compiler has no builtin for it."""
-
-    source: str
-    instructions: dict[Scope, Mnemonic]
-
-
-class Descriptor(NamedTuple):
-    """The 128-bit buffer descriptor, and the bytes per lane that a buffer load can copy straight to LDS."""
-
-    source: str
-    base: Bits
-    size: Bits
-    word3: Annotated[int, Between(0, 0xFFFFFFFF)]
-    copy_to_lds: tuple[Literal[4, 12, 16], ...] = ()
-
-
 class Atomics(NamedTuple):
     """The atomics that the hardware has, and those of them that hold at system scope. The rest compare and swap."""
 
@@ -202,48 +181,10 @@ class Atomics(NamedTuple):
     system: tuple[AtomicOperation, ...] = ()
     swap: dict[Literal[2, 4, 8], Mnemonic] = {}
     space: Modifiers = ""
-    returning: Modifier | None = None
-
-
-class Hazards(NamedTuple):
-    """What the compiler puts around its own accesses: wait states, and counters that it waits on."""
-
-    source: str
-    store_data: WaitStates = 0
-    scalar_base: WaitStates = 0
-    clause: WaitStates = 0
-    matrix: dict[Glob, WaitStates] = {}
-    before_access: tuple[Word, ...] = ()
-    before_store: tuple[Word, ...] = ()
-    before_system_store: tuple[Word, ...] = ()
-    after_store: tuple[Word, ...] = ()
-    after_load: tuple[Word, ...] = ()
-    dot: dict[Glob, WaitStates] = {}
-
-    def counters(self) -> dict[str, tuple[str, ...]]:
-        return {
-            "before_access": self.before_access,
-            "before_store": self.before_store,
-            "before_system_store": self.before_system_store,
-            "after_store": self.after_store,
-            "after_load": self.after_load,
-        }
-
-
-class Syntax(NamedTuple):
-    """What holds for every AMD family's instructions and builtins."""
-
-    source: str
-    offset: Word = "offset"
-    generic: dict[Word, Word] = {}
-    narrow_store: Annotated[int, Between(0, 64)] = 0
-    address_bits: Annotated[int, Between(0, 63)] = 0
-    longest_sleep: Annotated[int, Between(1, 1 << 16)] = 1
-    read_group: Annotated[int, Between(0, 1 << 16)] = 0
 
 
 class Sync(NamedTuple):
-    """The instructions behind sync.hpp and behind a trap, and the modes in which a release to the group must wait."""
+    """The instructions behind sync.hpp and behind a trap. A barrier's last line is the one that waits."""
 
     source: str
     barrier: tuple[Line, ...] = ()
@@ -252,82 +193,6 @@ class Sync(NamedTuple):
     lane: tuple[Line, ...] = ()
     sleep: tuple[Line, ...] = ()
     sleep_unit: Annotated[int, Between(1, 1 << 16)] = 1
-    group_release_waits_only_in: tuple[Word, ...] | None = None
-
-
-class TransposedLoad(NamedTuple):
-    """The memory that it reads, and the bytes of one element and of one lane's result."""
-
-    space: Literal["global", "lds"]
-    element: Literal[1, 2]
-    size: Literal[4, 8, 16]
-
-
-class Lds(NamedTuple):
-    """The builtins that copy to LDS through a pointer, by size, and their counter; and those that transpose."""
-
-    source: str
-    copies: dict[Size, Identifier] = {}
-    copy_counter: Word | None = None
-    transposed: dict[Identifier, TransposedLoad] = {}
-
-
-class Ordered(NamedTuple):
-    """PTX's accesses and atomics with an order. {scope} takes the order's qualifier and then the scope's."""
-
-    source: str
-    scopes: dict[Scope, Modifier]
-    orders: dict[Order, Modifier]
-    any_memory: Modifier
-    load: dict[Size, Mnemonic]
-    store: dict[Size, Mnemonic]
-    fetch: dict[AtomicOperation, Mnemonic]
-    total_fence: Mnemonic
-
-
-class Group(NamedTuple):
-    """Instructions of these kinds or patterns, less those of the groups in `but`, that meet the other keys."""
-
-    kinds: tuple[Kind, ...] = ()
-    match: tuple[Glob, ...] = ()
-    but: tuple[Word, ...] = ()
-    having: tuple[OperandGlob, ...] = ()
-    writing: RegisterKind | None = None
-
-
-class Hazard(NamedTuple):
-    """An instruction of a group in `second` must not come too soon after one in `first`. docs/specs.md has the keys."""
-
-    rule: Name
-    says: str
-    first: tuple[Word, ...]
-    second: tuple[Word, ...]
-    first_uses: Use | None = None
-    second_uses: Use | None = None
-    registers: RegisterKind | None = None
-    overlap: Literal["any", "partial", "exact"] = "any"
-    other_mnemonic: bool = False
-    states: WaitStates = 0
-    by_passes: dict[WaitStates, WaitStates] = {}
-    counting: Word | None = None
-    until: tuple[Word, ...] = ()
-    wait: Word | None = None
-    across: Word | None = None
-    once_read_by: Word | None = None
-    once_set_by: Word | None = None
-    fix: Line | None = None
-    only: tuple[Name, ...] = ()
-    since: Annotated[int, Between(0, 999)] = 0
-
-
-class Pipeline(NamedTuple):
-    """The hazards that audit looks for, and how many passes each matrix instruction takes."""
-
-    source: str
-    groups: dict[Word, Group] = {}
-    passes: dict[Glob, WaitStates] = {}
-    half_the_passes: Word | None = None
-    hazards: dict[Word, Hazard] = {}
 
 
 class InstructionClass(NamedTuple):
@@ -339,7 +204,6 @@ class InstructionClass(NamedTuple):
     queue: Word | None = None
     result: Literal["whole", "first_half", "low16", "high16"] | None = None
     tied: bool = False
-    carry: bool = False
     data_hazard: Literal["always", "without_scalar_offset"] | None = None
     counter: Word | None = None
     copies: bool = False
@@ -379,8 +243,6 @@ class Assembly(NamedTuple):
     clause_window: Annotated[int, Between(1, 64)] = 1
     half_registers: bool = False
     modes: dict[Word, Mode] = {}
-    matrix_builtin: Identifier | None = None
-    dot_builtin: Identifier | None = None
     combined_wait: Mnemonic | None = None
     waits: dict[WaitInstruction, tuple[Word, ...]] = {}
 
@@ -390,33 +252,3 @@ class Backends(NamedTuple):
 
     source: str
     cache_types: dict[Backend, CacheType]
-
-
-class Family(NamedTuple):
-    """A family of GPUs. A spec states only what differs from the one that it inherits; null removes a value."""
-
-    format: Format
-    family: Name
-    isa: Literal["amdgcn", "ptx"]
-    wave: Wave
-    cache: Cache
-    policy: Policy
-    coherence: Coherence
-    access: Access
-    waits: Waits
-    assembly: Assembly
-    inherits: Name | None = None
-    description: str = ""
-    aliases: tuple[Name, ...] = ()
-    processors: tuple[Name, ...] = ()
-    descriptor: Descriptor | None = None
-    atomics: Atomics = Atomics("none are given")
-    hazards: Hazards = Hazards("none are given")
-    fences: Fences | None = None
-    backends: Backends | None = None
-    syntax: Syntax = Syntax("none is given")
-    sync: Sync = Sync("none is given")
-    lds: Lds = Lds("none is given")
-    ordered: Ordered | None = None
-    pipeline: Pipeline = Pipeline("none is given")
-    products: dict[Name, Name] = {}

@@ -1,13 +1,9 @@
-"""What types cannot say about a family. These rules hold for all, and each back end adds its own."""
+"""A rule says of a spec what types cannot."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from gfxgen.cpp import KEYWORDS
-from gfxgen.errors import suggestion
-from gfxgen.spec.model import DIRECTIONS, SIZES, Family, Scope, Waits
 from gfxgen.spec.values import Bits
 
 # The keys and indices that lead to a value.
@@ -26,7 +22,7 @@ Problems = Iterator[Problem]
 class Rule(NamedTuple):
     """It may read only the sections in `needs`, and runs if those are sound. So one bad section hides no other."""
 
-    check: Callable[[Family], Problems]
+    check: Callable[[Any], Problems]
     needs: Sequence[str]
 
 
@@ -44,62 +40,3 @@ def overlaps(fields: list[PlacedBits], width: int) -> Problems:
         if first.bits.mask & second.bits.mask:
             message = f"{second.name} ({second.bits}) overlaps {first.name} ({first.bits})"
             yield Problem(second.path, message, first.path)
-
-
-def slots(family: Family, forbidden: str) -> Problems:
-    for direction in DIRECTIONS:
-        for size, mnemonic in family.access.of(direction).items():
-            if forbidden in mnemonic:
-                yield Problem(("access", direction, size), "this mnemonic cannot have that slot")
-
-
-def atomic_scopes(family: Family, needed: Iterable[Scope]) -> Problems:
-    for scope in needed:
-        if scope not in family.policy.atomic:
-            yield Problem(("policy", "atomic", scope), f"{scope!r} is missing")
-
-
-def counter_exists(path: Path, name: str, known: list[str]) -> Problems:
-    if name not in known:
-        yield Problem(path, f"unknown counter {name!r}{suggestion(name, known)}")
-
-
-def roles_exist(waits: Waits, known: list[str]) -> Problems:
-    for role, name in waits.by_role().items():
-        yield from counter_exists(("waits", role), name, known)
-
-
-def _wave(family: Family) -> Problems:
-    sizes = family.wave.sizes
-    if not sizes or len(set(sizes)) < len(sizes):
-        yield Problem(("wave", "sizes"), "give each wave size once, the default first")
-
-
-def _processors(family: Family) -> Problems:
-    pattern = family.assembly.processors
-    for index, name in enumerate(family.processors):
-        if not fnmatchcase(name, pattern):
-            yield Problem(("processors", index), f"{name!r} is not named like a processor of {family.isa}: {pattern}")
-
-
-def _enumerators(family: Family) -> Problems:
-    enumerators = family.coherence.enumerators
-    if enumerators.get("DefaultCoherence") != 0:
-        yield Problem(("coherence", "enumerators", "DefaultCoherence"), "DefaultCoherence must be there, and be 0")
-    for name in enumerators.keys() & KEYWORDS:
-        yield Problem(("coherence", "enumerators", name), f"{name!r} is a C++ keyword")
-
-
-def _sizes(family: Family) -> Problems:
-    for direction in DIRECTIONS:
-        for size in SIZES:
-            if size not in family.access.of(direction):
-                yield Problem(("access", direction, size), f"the {direction} of size {size} is missing")
-
-
-RULES = (
-    Rule(_wave, ["wave"]),
-    Rule(_processors, ["processors", "assembly", "isa"]),
-    Rule(_enumerators, ["coherence"]),
-    Rule(_sizes, ["access"]),
-)

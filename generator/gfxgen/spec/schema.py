@@ -3,6 +3,7 @@
 from typing import Any
 
 from gfxgen.spec.decode import FORMAT
+from gfxgen.spec.retired import RETIRED
 from gfxgen.spec.shapes import Shape, fields_of, shape_of
 
 _NUMBER = "^(0|[1-9][0-9_]*|0[xX][0-9a-fA-F_]+|0[bB][01_]+|0[oO][0-7_]+)$"
@@ -26,7 +27,8 @@ def _schema(shape: Shape) -> dict[str, Any]:
             return {
                 "description": " ".join(rule.__doc__.split()),
                 "type": "object",
-                "properties": {name: _removable(field) for name, field in fields_of(rule).items()},
+                "properties": {name: _removable(field) for name, field in fields_of(rule).items()}
+                | {name: {"deprecated": True} for name in RETIRED.get(rule.__name__, ())},
                 "patternProperties": {"^(x[-_]|<<$)": {}},
                 "additionalProperties": False,
             }

@@ -33,7 +33,9 @@ class Assembler(NamedTuple):
         complaints = []
         # Text without a kernel descriptor does not say its wave size.
         for wave in ([], [f"+{self.assembly.wave_feature}64"]):
-            result = run([*command, f"--mattr={','.join(attributes + wave)}"], text=text, patience=1 + len(text) / 1e7)
+            result = run(
+                [*command, f"--mattr={','.join(attributes + wave)}"], text=text, timeout_factor=1 + len(text) / 1e7
+            )
             if result.ok:
                 return
             complaints.append(result.complaint().replace("<stdin>", name))

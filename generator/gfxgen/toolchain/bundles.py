@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gfxgen.errors import UserError
-from gfxgen.toolchain.llvm import installed, patience_for
+from gfxgen.toolchain.llvm import installed, timeout_factor_for
 from gfxgen.toolchain.processes import Finished, TimedOut, ToolError, run
 
 PLAIN = b"__CLANG_OFFLOAD_BUNDLE__"
@@ -55,7 +55,7 @@ def _bundler(bundle: Path, *flags: str) -> Finished:
     """A new bundler refuses the host entry that old compilers wrote, and an old one cannot decompress."""
     for path in installed("clang-offload-bundler"):
         try:
-            result = run([path, "--type=o", f"--input={bundle}", *flags], patience=1 + patience_for(bundle))
+            result = run([path, "--type=o", f"--input={bundle}", *flags], timeout_factor=1 + timeout_factor_for(bundle))
         except TimedOut:
             raise
         except ToolError as error:

@@ -13,7 +13,7 @@ from gfxgen.isa.instructions import Instruction, Reader
 from gfxgen.isa.numbers import signed
 from gfxgen.spec.instructions import instructions
 from gfxgen.toolchain.elf import Elf
-from gfxgen.toolchain.llvm import patience_for, tool_for
+from gfxgen.toolchain.llvm import timeout_factor_for, tool_for
 from gfxgen.toolchain.processes import stream
 
 _SYMBOL = re.compile(r"([0-9a-f]{16}) (.{7}) (\S+)\t([0-9a-f]{16}) (?:\.\w+ )?(\S+)")
@@ -67,7 +67,7 @@ class Disassembly:
         self._fill_unused_fields(processor, scratch)
 
     def _output(self, *flags: str) -> Iterator[str]:
-        return stream([*self.command, *flags, str(self.path)], patience_for(self.path))
+        return stream([*self.command, *flags, str(self.path)], timeout_factor_for(self.path))
 
     def _fill_unused_fields(self, processor: str, copy: Path) -> None:
         fields = [field for field in instructions().unused_fields if fnmatchcase(processor, field.processors)]

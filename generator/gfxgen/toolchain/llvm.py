@@ -22,7 +22,7 @@ def installed(name: str) -> list[str]:
     return found
 
 
-def patience_for(path: Path) -> float:
+def timeout_factor_for(path: Path) -> float:
     """In time limits. At the default limit that is 10 s, and 20 s more for each MB: ten times what it takes."""
     return 1 / 6 + path.stat().st_size / 3e6
 
@@ -34,7 +34,7 @@ def tool_for(name: str, triple: str, processor: str, code_object: Path | None = 
         if (path, processor) not in _knows:
             try:
                 command = [path, f"--triple={triple}", f"--mcpu={processor}", *idle]
-                errors = run(command, patience=patience_for(code_object) if code_object else 1).errors
+                errors = run(command, timeout_factor=timeout_factor_for(code_object) if code_object else 1).errors
                 _knows[path, processor] = "not a recognized processor" not in errors
             except TimedOut:
                 raise

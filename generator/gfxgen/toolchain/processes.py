@@ -21,6 +21,10 @@ class ToolError(UserError):
     """A program crashed or hung, so nothing was learnt about its input."""
 
 
+class Crashed(ToolError):
+    pass
+
+
 class TimedOut(ToolError):
     pass
 
@@ -102,21 +106,21 @@ def _finished(command: Sequence[str], status: int, output: str, errors: IO[str])
     result = Finished(status == 0, output, errors.read())
     if status < 0 or 128 < status < 160 or (status and re.search("Stack dump|due to signal", result.errors)):
         cause = signal.strsignal(-status) if status < 0 else result.complaint()
-        raise ToolError(f"{command[0]} crashed: {cause}")
+        raise Crashed(f"{command[0]} crashed: {cause}")
     return result
 
 
-def run(command: Sequence[str], folder: Path | None = None, text: str = "", patience: float = 1) -> Finished:
+def run(command: Sequence[str], folder: Path | None = None, text: str = "", timeout_factor: float = 1) -> Finished:
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
-        with _started(command, folder, time_limit() * patience, errors, subprocess.PIPE) as process:
+        with _started(command, folder, time_limit() * timeout_factor, errors, subprocess.PIPE) as process:
             output, _ = process.communicate(text)
         return _finished(command, process.returncode, output, errors)
 
 
-def stream(command: Sequence[str], patience: float) -> Iterator[str]:
+def stream(command: Sequence[str], timeout_factor: float) -> Iterator[str]:
     """A program's output in pieces of whole lines, for when there is too much to hold."""
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
-        with _started(command, None, time_limit() * patience, errors, subprocess.DEVNULL) as process:
+        with _started(command, None, time_limit() * timeout_factor, errors, subprocess.DEVNULL) as process:
             assert process.stdout
             while piece := process.stdout.read(1 << 16):
                 yield piece + process.stdout.readline()

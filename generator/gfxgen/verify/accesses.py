@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from gfxgen.isa.accesses import access_of, space_of
 from gfxgen.isa.instructions import Instruction, Reader
 from gfxgen.isa.patterns import matches
-from gfxgen.operations import INTEGERS
+from gfxgen.operations.base import INTEGERS
 from gfxgen.probes.reference import Accesses, Words
 from gfxgen.spec.instructions import instructions
 from gfxgen.spec.model import SCOPES, Kind
@@ -17,9 +17,10 @@ _ON_THE_BUS = ("add_i", "exchange_i", "swap_i")
 
 
 class AccessJudge:
-    def __init__(self, own: Accesses, reader: Reader) -> None:
+    def __init__(self, own: Accesses, reader: Reader, *, has_descriptor: bool) -> None:
         self.own = own
         self.reader = reader
+        self.has_descriptor = has_descriptor
         self.scope_words = Words().union(*(words for by_scope in own.modifiers.values() for words in by_scope))
         self.harmless = self.scope_words.union(*own.non_temporal.values())
         self.high_temporal: dict[Kind, Words] = {}
@@ -32,22 +33,33 @@ class AccessJudge:
         found = [
             instruction
             for instruction, events in zip(seen.trace.code, seen.events, strict=True)
-            if instruction.kind == kind and (not events or any(event.place == "global" for event in events))
+            if instruction.kind == kind and (not call.model or any(event.place == "global" for event in events))
         ]
-        if "transposed" in call.detail:
+        if call.transposes:
             turning = any(matches(instructions().memory.transposing, i.mnemonic) for i in seen.trace.code)
             yield expect("accesses", turning, str(call), "a transposing load", seen.trace.show("load", "lds"))
         elif call.operation.space != "lds":
             yield expect("accesses", found, str(call), f"a vector {kind}", "none")
+        if self.own.modifiers["load"][-1] == self.own.non_temporal["load"]:
+            what = "this compiler's own atomics have a hint in place of a scope on this GPU, so no bits were compared"
+            yield Outcome("accesses", "note", what, "a newer compiler", " ".join(self.own.non_temporal["load"]))
+            return
         for instruction in dict.fromkeys(found):
             outcome = (
                 self._like_twin(seen, instruction, twins[call.twin]) if call.twin else self._bits(seen, instruction)
             )
-            if outcome.status != "passed" and call.twin_in_asm and space_of(instruction) != "buffer":
-                outcome = self._like_twin(seen, instruction, twins[call.twin_in_asm])
+            if outcome.status != "passed" and self._is_volatile(instruction):
+                outcome = outcome._replace(
+                    status="passed" if call.strays or not self.has_descriptor else outcome.status
+                )
             yield outcome
             if kind == "atomic":
                 yield from self._atomic(seen, instruction)
+
+    def _is_volatile(self, instruction: Instruction) -> bool:
+        """Such an access has system scope and no hint. The manual allows it where no descriptor reaches."""
+        own = self.own.volatile.get(instruction.kind)
+        return space_of(instruction) != "buffer" and self.reader.modifiers(instruction.text) == own
 
     def _like_twin(self, seen: Observed, instruction: Instruction, twin: Observed) -> Outcome:
         """Some GPUs give every access bits that the compiler's intrinsics leave out."""
@@ -66,10 +78,12 @@ class AccessJudge:
         elif operation.hint == "non_temporal":
             hinted = self.own.non_temporal[kind]
         elif operation.hint == "high_temporal":
-            # No builtin gives this hint. But the asm's words and the intrinsics' number must say the same.
+            # No builtin gives this hint. But every access that has it must say the same.
             hinted = self.high_temporal.setdefault(kind, words - self.harmless)
         status = judge_bits(words, scopes, hinted, self.harmless | hinted)
-        if status == "note" and (seen.call.at_least or operation.space == "lds"):
+        # No macro tells the headers that a group spans caches, so a load at group scope may always allow for it.
+        in_group = operation.scope == "group" and kind == "load"
+        if status == "note" and (seen.call.at_least or operation.space == "lds" or in_group):
             status = "passed"
         expected = f"a {kind} with {' '.join(sorted(scopes[0] | hinted)) or 'no bits'}"
         return Outcome("accesses", status, str(seen.call), expected, instruction.text)
@@ -79,7 +93,7 @@ class AccessJudge:
         if operation.scope == "system" and space_of(instruction) != "lds":
             expected = "an integer sum, an exchange or a swap, which the bus carries"
             yield expect("accesses", name in _ON_THE_BUS, str(seen.call), expected, instruction.text)
-        is_plain = operation.scope != "system" or operation.hardware_atomic.startswith(("add", "exchange"))
-        if operation.element in INTEGERS and is_plain and operation.kind != "compare_exchange":
+        is_plain = operation.scope != "system" or operation.update in ("add", "sub", "exchange")
+        if operation.element in INTEGERS and is_plain and operation.update != "swap":
             expected = "the hardware's atomic, and no loop of swaps"
             yield expect("accesses", not name.startswith("swap"), str(seen.call), expected, instruction.text)

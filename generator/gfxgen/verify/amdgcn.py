@@ -4,13 +4,16 @@ from collections.abc import Iterator, Sequence
 from itertools import filterfalse
 from pathlib import Path
 
+from gfxgen.backends.family import Family
 from gfxgen.files import write_files
 from gfxgen.isa.instructions import Reader
 from gfxgen.isa.transfers import Layout
-from gfxgen.operations import INTEGERS
+from gfxgen.operations.access import Access
+from gfxgen.operations.atomic import Atomic
+from gfxgen.operations.barrier import Barrier
+from gfxgen.operations.fence import Fence
 from gfxgen.probes.listing import Compiled, Listing, compile_probes, read_listing
 from gfxgen.probes.reference import read_accesses, read_counting, read_padding, read_roles, reference_flags
-from gfxgen.spec.model import Family
 from gfxgen.toolchain.clang import Clang
 from gfxgen.toolchain.processes import CompileError, ToolError
 from gfxgen.verify.accesses import AccessJudge
@@ -21,10 +24,14 @@ from gfxgen.verify.observe import observe
 from gfxgen.verify.ordering import check_order
 from gfxgen.verify.program import program_of
 from gfxgen.verify.results import Check, Outcome, expect
-from gfxgen.verify.safety import check_polling, check_registers, check_statements
+from gfxgen.verify.safety import check_polling, check_registers, check_replays
 from gfxgen.verify.subject import Subject
+from gfxgen.verify.twins.judge import Twins
+from gfxgen.verify.twins.steps import KINDS
 from gfxgen.verify.values import check_values
 from gfxgen.verify.waits import check_waits
+
+_TWINS = range(40)
 
 
 class AmdTarget:
@@ -50,7 +57,7 @@ class AmdTarget:
             return
         yield Outcome("assembly", "passed")
         yield from build.check_calls()
-        yield from build.check_statements(with_matrix=True)
+        yield from build.check_safety()
         yield from check_waits(build.listing, read_counting(build.compiled.own, self.compiler, self.processor))
         yield from check_polling(build.listing)
         yield from _wave_size(build, "wave_size", "wave_size()")
@@ -59,14 +66,17 @@ class AmdTarget:
 
     def variants(self) -> Iterator[Outcome]:
         values, stories = self.subject.calls(VALUES, self.family), self.subject.calls(ORDERS, self.family)
-        flags = [*self.widened, "-DCALLS_ONLY", f"-D{self.subject.prefix}NO_MATRIX"]
+        flags = [*self.widened, "-DCALLS_ONLY"]
         try:
             build = _Build(self, "orders", [*stories, *filter(_rides_with_orders, values)], flags)
         except CompileError as error:
             yield Outcome("assembly", "failed", "the probes of orders", "no error", str(error))
             return
         yield from build.check_calls()
-        yield from build.check_statements(with_matrix=False)
+        yield from build.check_safety()
+        if self.subject.kinds() & set(KINDS):
+            twins = Twins(self.compiler, self.processor, self.family, self.subject.kinds())
+            yield from twins.check(self.folder, _TWINS, self.widened)
         yield from self._modes([call for call in (*values, *stories) if _depends_on_mode(call)])
         # The same code can print as text and still crash the compiler on its way to an object.
         sample = list({(call.operation.kind, call.operation.space): call for call in reversed(values)}.values())
@@ -77,7 +87,14 @@ class AmdTarget:
                     self.folder, source, self.processor, [*self.flags, *self.widened, level, "-DCALLS_ONLY"]
                 )
             except CompileError as error:
+                self._require_linker()
                 yield Outcome("assembly", "failed", f"the probes as an object at {level}", "no error", str(error))
+
+    def _require_linker(self) -> None:
+        try:
+            self.compiler.build(self.folder, "reference.hip", self.processor, [*self.flags, "-O3", "-DMODE"])
+        except CompileError as error:
+            raise ToolError(f"{self.compiler.path} cannot make an object; is lld installed? {error}") from None
 
     def write(self, name: str, kernels: str, own: str = "", *, with_reference: bool = True) -> str:
         """The compiler's own code comes first, where no header can have touched it."""
@@ -87,8 +104,8 @@ class AmdTarget:
         return source
 
     def _modes(self, calls: Sequence[Call]) -> Iterator[Outcome]:
-        for index, (name, mode) in enumerate(self.compiler.assembly.modes.items()):
-            flags = [mode.flag, *self.widened, *([] if mode.macro else [f"-D{self.subject.prefix}{name.upper()}"])]
+        for index, mode in enumerate(self.compiler.assembly.modes.values()):
+            flags = [mode.flag, *self.widened]
             # The other wave size rides with the first mode, which saves a compilation.
             attempts = [[*flags, *self.wave_flags], flags] if index == 0 and not self.fixed else [flags]
             for attempt in attempts:
@@ -105,7 +122,7 @@ class AmdTarget:
             if self._builds(flags):
                 yield Outcome("modes", "failed", "the probes", "no error", str(error))
             return
-        yield from (outcome._replace(check="modes") for outcome in build.check_calls())
+        yield from (o._replace(check="modes") for o in build.check_calls() if o.status != "note")
         yield from _wave_size(build, "wave_size", "wave_size()")
 
     def _builds(self, flags: list[str]) -> bool:
@@ -118,17 +135,17 @@ class AmdTarget:
 
 
 def _rides_with_orders(call: Call) -> bool:
-    """So that a target's two jobs take about as long. These have no asm, and so no padding that NO_MATRIX drops."""
-    return call.judged == "atomic" and call.operation.element in INTEGERS and "buffer" not in call.body
+    """So that a target's two jobs take about as long."""
+    return call.judged == "atomic" and isinstance(call.operation.kind, Atomic)
 
 
 def _depends_on_mode(call: Call) -> bool:
     operation = call.operation
-    if operation.kind in ("load", "store"):
+    if operation.kind in (Access.LOAD, Access.STORE):
         return operation.scope == "group" and operation.size >= 8 and operation.hint == "regular"
-    if operation.kind in ("release_fence", "acquire_fence"):
+    if operation.kind in (Fence.RELEASE, Fence.ACQUIRE):
         return operation.scope == "group"
-    return operation.kind == "group_barrier" or (bool(call.condition) and operation.space == "global")
+    return operation.kind is Barrier.GROUP or (bool(call.condition) and operation.space == "global")
 
 
 class _Build:
@@ -137,7 +154,7 @@ class _Build:
     def __init__(self, target: AmdTarget, name: str, calls: Sequence[Call], flags: Sequence[str]) -> None:
         self.target = target
         compiler = target.compiler
-        names = list(dict.fromkeys(twin for call in calls for twin in (call.twin, call.twin_in_asm) if twin))
+        names = list(dict.fromkeys(call.twin for call in calls if call.twin))
         ours = program_of(calls, "")
         twins = program_of([twin_of(twin)._replace(twin=twin) for twin in names], "Own")
         descriptors = program_of(DESCRIPTOR_CALLS, "OwnDescriptor")
@@ -156,26 +173,27 @@ class _Build:
         self.observed = list(observe(ours, self.listing, self.reader, size, self.layout))
 
     def check_calls(self) -> Iterator[Outcome]:
-        judge = AccessJudge(read_accesses(self.compiled.own, self.target.compiler), self.reader)
+        own, family = read_accesses(self.compiled.own, self.target.compiler), self.target.family
+        judge = AccessJudge(own, self.reader, has_descriptor=bool(family and family.descriptor))
         for seen in self.observed:
             twin = self.twins.get(seen.call.twin)
-            is_story = bool(seen.call.finished or (twin and not seen.call.judged))
+            is_about_order = bool(seen.call.finished or (twin and not seen.call.judged))
             if unknown := seen.unknown or (twin.unknown if twin else ""):
-                check: Check = "ordering" if is_story else "values"
+                check: Check = "ordering" if is_about_order else "values"
                 yield Outcome(check, "not_checked", str(seen.call), "code that gfxgen can evaluate", unknown)
                 continue
             yield from check_values(seen)
             if not seen.trapped and not seen.endless:
-                yield from check_order(seen, self.twins) if is_story else judge.check(seen, self.twins)
+                yield from check_order(seen, self.twins) if is_about_order else judge.check(seen, self.twins)
                 yield from check_last_word(seen, self.target.family)
 
-    def check_statements(self, *, with_matrix: bool) -> Iterator[Outcome]:
+    def check_safety(self) -> Iterator[Outcome]:
         own, compiler, processor = self.compiled.own, self.target.compiler, self.target.processor
-        counting, padding = read_counting(own, compiler, processor), read_padding(own, compiler, processor)
+        counting, padding = read_counting(own, compiler, processor), read_padding(own)
         kernels = {name: flow for name, flow in self.listing.kernels.items() if name not in own.kernels}
         yield from check_registers(self.listing._replace(kernels=kernels), counting)
         for seen in self.observed:
-            yield from check_statements(seen, counting, padding if with_matrix else padding._replace(matrix={}))
+            yield from check_replays(seen, padding)
 
 
 def _wave_size(build: _Build, name: str, what: str) -> Iterator[Outcome]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from gfxgen.backends.family import Family
 from gfxgen.isa.transfers import Layout
-from gfxgen.operations import Operation
-from gfxgen.spec.model import Family
+from gfxgen.operations.base import Operation
+from gfxgen.operations.buffer import Buffer
 from gfxgen.verify.calls.base import Call, uniform
 from gfxgen.verify.observe import Observed
 from gfxgen.verify.results import Outcome, expect
@@ -16,7 +17,7 @@ _BODY = (
 
 DESCRIPTOR_CALLS = [
     Call(
-        Operation("descriptor"),
+        Operation(Buffer.MAKE),
         _BODY,
         {"p": uniform("u64", 0), "size": uniform("unsigned", 1)},
         condition=f"__has_builtin({_MAKE})",

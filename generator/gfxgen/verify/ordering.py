@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from gfxgen.isa.memory import generic
+from gfxgen.operations.barrier import Barrier
 from gfxgen.spec.model import SCOPES
 from gfxgen.verify.observe import Observed
 from gfxgen.verify.results import Outcome, expect
@@ -21,7 +22,9 @@ class Moment(NamedTuple):
 
 
 def _every_moment(seen: Observed) -> Iterator[Moment]:
-    names = {generic(argument.values[0]): name for name, argument in seen.call.arguments.items()}
+    pointers = {generic(argument.values[0]): name for name, argument in seen.call.arguments.items()}
+    # Each lane of a copy has a dword of its own.
+    names = {(place, at + k): name for (place, at), name in sorted(pointers.items()) for k in range(0, 0x100, 4)}
     flying: dict[str, list[str]] = defaultdict(list)
     ended = False
     for instruction, events in zip(seen.trace.code, seen.events, strict=True):
@@ -86,7 +89,7 @@ def check_order(seen: Observed, twins: Mapping[str, Observed]) -> Iterator[Outco
         stronger = any(twin and _steps(ours) == _steps(_moments(twin)) for twin in wider)
         yield Outcome("ordering", "note" if stronger else "failed", str(call), _told(twins[call.twin]), _told(seen))
         return
-    if call.operation.kind == "lds_barrier":
+    if call.operation.kind in (Barrier.LDS, Barrier.WAIT):
         return
     allowed = {moment.name: moment.in_flight for moment in theirs}
     caches = {moment.name for moment in ours if moment.kind == "cache"}
@@ -96,14 +99,12 @@ def check_order(seen: Observed, twins: Mapping[str, Observed]) -> Iterator[Outco
             continue
         early = moment.in_flight - allowed[moment.name]
         # The compiler's fence may leave a store that it knows of to the write-back, and some drop the wait after it.
-        if releases_far and moment.name != "after":
-            early |= moment.in_flight & (
-                {"data"} | (caches if moment.name == "flag" and "seen" not in allowed else set())
-            )
+        if releases_far and moment.name == "flag":
+            early |= moment.in_flight & {"data", *(() if "seen" in allowed else caches)}
         what = f"{call}: at {moment.name}, {' and '.join(sorted(early))} may be in flight"
         outcome = expect("ordering", not early, what, _told(twins[call.twin]), _told(seen))
         if early and call.detail and early <= caches:
             # It does the same after a store of its own that it has already waited for, so no header can prevent it.
-            what = "this compiler's own fence does not wait for its write-back after asm: use release_fence there"
+            what = "this compiler's own fence does not wait for its write-back here: use release_fence"
             outcome = outcome._replace(status="note", what=what)
         yield outcome

@@ -22,7 +22,7 @@ class PtxTarget:
         self.compiler = compiler
         self.folder = folder
         self.processor = processor
-        self.calls = subject.served(cuda_calls(subject.parts))
+        self.calls = cuda_calls(subject.parts)
         self.judge = PtxJudge(assembly)
 
     def optimised(self) -> Iterator[Outcome]:

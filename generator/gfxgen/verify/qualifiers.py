@@ -6,8 +6,10 @@ from math import prod
 from typing import NamedTuple
 
 from gfxgen.isa.patterns import best_match
-from gfxgen.operations import FLOATS, HALVES
-from gfxgen.spec.model import SIZES, Assembly, Kind
+from gfxgen.operations.base import FLOATS, HALVES
+from gfxgen.operations.copy import Copy
+from gfxgen.operations.wait import Wait
+from gfxgen.spec.model import Assembly, Kind
 from gfxgen.verify.calls.base import Call
 from gfxgen.verify.results import Check, Outcome, Status, expect
 
@@ -51,10 +53,13 @@ class PtxJudge:
     def check(self, call: Call, ours: Sequence[Step], theirs: Sequence[Step]) -> Iterator[Outcome]:
         if call.judged is None:
             wanted = [step for step in theirs if step.kind == "barrier"]
-            holds = wanted and {step.mnemonic for step in wanted} <= {step.mnemonic for step in ours}
+            # Before sm_80 there are no copies to wait for.
+            holds = (wanted or call.operation.kind in (Wait.LDS_COPIES, *Copy)) and {
+                step.mnemonic for step in wanted
+            } <= {step.mnemonic for step in ours}
             yield expect("ordering", holds, str(call), _told(wanted), _told(ours))
             return
-        check: Check = "waits" if call.operation.kind.startswith("wait") else "ordering"
+        check: Check = "waits" if isinstance(call.operation.kind, Wait) else "ordering"
         own_fences, fences = ([step for step in steps if step.kind == "cache"] for steps in (theirs, ours))
         if own_fences:
             status = self._strength(fences[0], own_fences[0]) if fences else "failed"
@@ -83,12 +88,13 @@ class PtxJudge:
         operation = call.operation
         ordinary = operation.scope == "wave" and not call.at_least
         status = "passed" if ordinary else self._strength(step, own)
-        if status == "note" and (call.at_least or operation.space != "global"):
+        # A load of 16 bytes with no hint is volatile, so that ptxas keeps it whole.
+        kept_whole = (step.kind, step.size, operation.hint) == ("load", 16, "regular")
+        if status == "note" and (call.at_least or operation.space != "global" or kept_whole):
             status = "passed"
         if (call.whole or operation.hint != "regular") and step.size != operation.size:
             status = "failed"
-        # ptxas loses the scope of a wide load that has a hint, so there the hint is dropped.
-        may_drop = operation.space != "global" or (step.kind == "load" and step.size == max(SIZES) and not ordinary)
+        may_drop = operation.space != "global"
         if bool(step.rest) != (operation.hint != "regular") and not (may_drop and not step.rest):
             status = "failed"
         hint = "" if operation.hint == "regular" else ", with a hint"
@@ -101,13 +107,12 @@ class PtxJudge:
         operation, status = call.operation, self._strength(step, own)
         if status == "note" and call.at_least:
             status = "passed"
-        name = operation.hardware_atomic
         if operation.element in HALVES:
             # CUDA's atomic_ref has no sum of halves, so the element's own name must be in a sum's words.
             same = not step.rest & own.rest or bool(
-                {operation.element, operation.element.removesuffix("x2")} & step.rest
+                {operation.element, str(operation.element).removesuffix("x2")} & step.rest
             )
-        elif name.startswith(("min", "max")) and operation.element not in FLOATS:
+        elif operation.update in ("min", "max") and operation.element not in FLOATS:
             same = step.rest == own.rest and step.mnemonic.split(".")[-1] in own.mnemonic.split(".")
         else:
             same = step.rest == own.rest and step.size == own.size

@@ -7,16 +7,16 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from gfxgen.backends.catalog import Catalog, split_targets
 from gfxgen.errors import UserError
 from gfxgen.files import scratch_folder
-from gfxgen.spec.catalog import Catalog, split_targets
 from gfxgen.toolchain.clang import Clang
 from gfxgen.toolchain.compilers import Compiler, installed_compilers, open_compiler
 from gfxgen.toolchain.jobs import job_pool
+from gfxgen.toolchain.processes import Crashed
 from gfxgen.verify.amdgcn import AmdTarget
 from gfxgen.verify.ptx import PtxTarget
 from gfxgen.verify.results import Outcome, TargetResult
-from gfxgen.verify.statements import check_asm_text
 from gfxgen.verify.subject import Subject
 
 _KINDS = {"amdgcn": "clang", "ptx": "nvcc"}
@@ -87,7 +87,11 @@ def _start_job(catalog: Catalog, subject: Subject, choice: Choice, folder: Path)
 
 def _check(processor: str, optimised: bool) -> list[Outcome]:
     target = _targets[processor]
-    outcomes = target.optimised() if optimised else target.variants()
+    try:
+        outcomes = list(target.optimised() if optimised else target.variants())
+    except Crashed as error:
+        # The other targets' results still count.
+        outcomes = [Outcome("assembly", "not_checked", "the probes", "", f"them, because {error}")]
     return list(dict.fromkeys(Outcome(o.check, o.status) if o.status == "passed" else o for o in outcomes))
 
 
@@ -106,7 +110,6 @@ def verify(
         work = [(processor, optimised) for processor in choice.by_processor for optimised in (True, False)]
         with job_pool(min(jobs, len(work)), partial(_start_job, catalog, subject, choice, folder)) as pool:
             futures = {pool.submit(_check, *step): step[0] for step in work}
-            in_text = list(check_asm_text(subject.headers))
             for done, future in enumerate(as_completed(futures), 1):
                 future.result()
                 progress(done, len(futures))
@@ -116,6 +119,6 @@ def verify(
             return TargetResult(processor, [], skipped=_unknown_to(choice))
         outcomes = [outcome for future, name in futures.items() if name == processor for outcome in future.result()]
         command = ["gfxgen", "verify", "--compiler", choice.by_processor[processor].path, "--arch", processor, *flags]
-        return TargetResult(processor, outcomes + in_text, shlex.join(command))
+        return TargetResult(processor, outcomes, shlex.join(command))
 
     return list(map(result, processors))

@@ -1,70 +1,53 @@
 """The headers under test, fresh or vendored, laid out beside the probes."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from gfxgen.cpp import macro_prefix
-from gfxgen.emit.banner import read_banner
+from gfxgen import __version__
+from gfxgen.backends.family import Family
+from gfxgen.emit.banner import command_of, read_banner, version_of
 from gfxgen.emit.write import own_headers
-from gfxgen.errors import UserError
+from gfxgen.errors import UserError, printable
 from gfxgen.files import write_files
-from gfxgen.operations import HEADERS
+from gfxgen.operations import by_header, offered_by
+from gfxgen.operations.base import Kind
 from gfxgen.probes import probe_files
-from gfxgen.spec.model import Family
-from gfxgen.verify.calls import Maker, calls_for
+from gfxgen.verify.calls import Makers, calls_for
 from gfxgen.verify.calls.base import Call, Context
 
 _DROP_IN_FOLDER = "ck/utility"
-_NOT_IN_FIRST_RELEASE = re.compile(
-    r"gather|scatter|range_check|nibbles|\.CopyToLds|api::fence|wait_lds_copies<|, (true|false)>\(i"
-    r"|anywhere<|in_lds<word"
-)
-
-
-def _is_in_first_release(call: Call) -> bool:
-    """Its 64-bit integer atomics are loops of swaps, and one load drops its hint. That is slower, and not wrong."""
-    operation = call.operation
-    swaps = operation.element in ("i64", "u64")
-    drops_hint = (operation.size, operation.scope) == (16, "wave") and operation.hint != "regular"
-    return not (swaps or drops_hint or _NOT_IN_FIRST_RELEASE.search(call.body + str(call.arguments)))
 
 
 class Subject(NamedTuple):
-    """`parts` has the names of the public headers, of which a single header may hold many."""
+    """`command` has the words of the banner's command, which says what the headers promise."""
 
     headers: dict[str, str]
     namespace: str
     processors: list[str]
-    parts: list[str]
+    command: list[str]
 
-    @property
-    def prefix(self) -> str:
-        return macro_prefix(self.namespace)
-
-    def _has(self, text: str) -> bool:
-        return any(text in header for header in self.headers.values())
+    def _given(self, flag: str) -> list[str]:
+        return [value for word, value in pairwise(self.command) if word == flag]
 
     @property
     def is_drop_in(self) -> bool:
-        return self._has(f"#define {self.prefix}DETAIL_DROP_IN_HPP")
+        return bool(self._given("--drop-in"))
+
+    @property
+    def parts(self) -> list[str]:
+        """The public headers, of which a single header may hold many."""
+        return offered_by(["dynamic_buffer"] if self.is_drop_in else self._given("--header") or ["gfxgen"])
+
+    def kinds(self) -> set[Kind]:
+        return {operation.kind for header, some in by_header().items() if header in self.parts for operation in some}
 
     def fixed_wave_size(self) -> int | None:
-        found = re.search(rf"^#define {self.prefix}WAVE_SIZE (32|64)$", "".join(self.headers.values()), re.MULTILINE)
-        return int(found[1]) if found else None
+        return next((int(size) for size in self._given("--wave-size") if size in ("32", "64")), None)
 
-    def calls(self, makers: dict[str, Maker], family: Family | None) -> list[Call]:
-        return self.served(calls_for(makers, self.parts, Context(family, self.is_drop_in)))
-
-    def served(self, calls: list[Call]) -> list[Call]:
-        """Those for which these headers have all that is needed. The first release's have less."""
-        for part, word in (("non_caching", "api::store"), ("dynamic_buffer", "dynamic_buffer")):
-            if part not in self.parts:
-                calls = [call for call in calls if word not in call.body]
-        if not self._has("load_gather"):
-            calls = [call for call in calls if _is_in_first_release(call)]
-        # The spec that they came from may be a derived one, with no builtin for a transposed load.
-        return [call for call in calls if all(map(self._has, re.findall(r"__builtin\w+", call.condition)))]
+    def calls(self, makers: Makers, family: Family | None) -> list[Call]:
+        return calls_for(makers, Context(family, self.parts, self.is_drop_in))
 
     def lay_out(self, folder: Path) -> None:
         if not self.parts:
@@ -72,30 +55,28 @@ class Subject(NamedTuple):
         files = probe_files(folder)
         place = _DROP_IN_FOLDER if self.is_drop_in else "include"
         if self.is_drop_in:
-            theirs = re.findall(r'^#include "(ck/[\w/]+\.hpp)"', "".join(self.headers.values()), re.MULTILINE)
+            # What newer revisions add is included only where it exists.
+            theirs = re.findall(r'(?<!"\))\n#include "(ck/[\w/]+\.hpp)"', "".join(self.headers.values()))
             files |= {folder / name: "" for name in theirs}
             files[folder / "ck/ck.hpp"] = files[folder / "ck.hpp"]
         files |= {folder / place / name: text for name, text in self.headers.items()}
-        public = [name for name in self.headers if name.removesuffix(".hpp") in (*HEADERS, "gfxgen")]
+        public = [name for name in self.headers if name.removesuffix(".hpp") in (*by_header(), "gfxgen")]
         lines = [*(f'#include "{place}/{name}"' for name in public), *(f"#define HAS_{p.upper()}" for p in self.parts)]
-        if self._has("struct element_traits"):
-            lines.append("#define HAS_ELEMENT_TRAITS")
         files[folder / "subject.hpp"] = "\n".join([*lines, f"namespace api = ::{self.namespace};\n"])
         write_files(files)
 
 
 def subject_of(headers: dict[str, str]) -> Subject:
-    banners = {name: read_banner(name, text) for name, text in headers.items()}
-    first_name, first = next(iter(banners.items()))
-    for name, banner in banners.items():
-        if banner is None:
-            raise UserError(f"the top of {name} no longer says its namespace and targets; generate it again")
-        if banner != first:
-            raise UserError(f"{first_name} and {name} are for different namespaces or targets; generate them again")
-    assert first
-    text = "".join(headers.values())
-    parts = [part for part in HEADERS if f"{part}.hpp" in headers or f"// ---- {part}.hpp ----" in text]
-    return Subject(headers, first.namespace, first.processors, parts)
+    first = next(iter(headers))
+    for name, text in headers.items():
+        if (version := version_of(name, text)) != __version__:
+            raise UserError(f"{name} is from gfxgen {printable(version)}, and this is {__version__}; generate it again")
+        if command_of(name, text) != command_of(first, headers[first]):
+            raise UserError(f"{first} and {name} are from different commands; generate them again")
+    banner = next(filter(None, (read_banner(name, text) for name, text in headers.items())), None)
+    if banner is None:
+        raise UserError("no header's top says the namespace and the targets; generate them again")
+    return Subject(headers, banner.namespace, banner.processors, command_of(first, headers[first]))
 
 
 def vendored(folder: Path) -> Subject:

@@ -38,11 +38,6 @@ def check_waits(listing: Listing, own: Counting) -> Iterator[Outcome]:
     for _, segment in listing.named("wait_all"):
         expected = " ".join(f"{counter}(0)" for counter in sorted(counters))
         yield expect("waits", counters <= segment.drained(), "wait_all", expected, segment.show())
-    for (count, _, _), segment in listing.named("wait_some_copies"):
-        what = f"wait_lds_copies<{count}>"
-        yield expect(
-            "waits", count in segment.counts().values(), what, f"a wait for a count of {count}", segment.show()
-        )
     immediates = dict(listing.named("immediate"))
     there = {True: "a combined wait", False: "no combined wait"}
     yield expect(

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from gfxgen.audit.rules import barrier, descriptor, flag, hazards, lds_copy, load_in_flight, polling, replay
 from gfxgen.audit.rules.base import Fault, Subject, Target
+from gfxgen.backends.family import Family
 from gfxgen.isa.flow import Flow
 from gfxgen.isa.functions import Function
 from gfxgen.isa.hazards import HazardFinder
 from gfxgen.isa.instructions import Reader
-from gfxgen.spec.model import Family
 
 _RULES: dict[str, Callable[[Subject], Iterator[Fault]]] = {
     rule.NAME: rule.find for rule in (load_in_flight, replay, barrier, lds_copy, flag, polling, descriptor)

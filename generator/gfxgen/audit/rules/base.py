@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from gfxgen.backends.amdgcn.waits import largest, wait_text
+from gfxgen.backends.amdgcn.counters import largest, wait_text
+from gfxgen.backends.family import Family
 from gfxgen.isa.counting import Counters, Walk
 from gfxgen.isa.flow import Flow
 from gfxgen.isa.functions import Function
 from gfxgen.isa.hazards import HazardFinder
 from gfxgen.isa.instructions import Reader
 from gfxgen.isa.values import Values
-from gfxgen.spec.model import Family
 
 # An error is wrong by the hardware's rules alone. Whether a warning is wrong depends on what the author meant.
 Level = Literal["error", "warning"]

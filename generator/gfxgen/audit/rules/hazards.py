@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from gfxgen.audit.rules.base import Fault, Subject
-from gfxgen.backends.amdgcn.waits import padding
+from gfxgen.backends.amdgcn.counters import padding
+from gfxgen.backends.amdgcn.sections import Group, Hazard, Pipeline
+from gfxgen.backends.family import Family
 from gfxgen.errors import counted
 from gfxgen.isa.hazards import TooSoon
 from gfxgen.isa.registers import name_of_first
-from gfxgen.spec.model import Family, Group, Hazard, Pipeline
 
 _MEMORY = Group(kinds=("load", "store", "atomic"))
 

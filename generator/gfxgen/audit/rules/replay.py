@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gfxgen.audit.rules.base import Fault, Level, Subject
-from gfxgen.backends.amdgcn.waits import padding
+from gfxgen.backends.amdgcn.counters import padding
 from gfxgen.isa.instructions import ACCESSES
 from gfxgen.isa.registers import name_of_first
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from gfxgen.backends.amdgcn.operand import Operand, operand_of
 from gfxgen.backends.coherence import Meaning, claimed_scope
-from gfxgen.spec.model import SCOPES, Direction, Family, Hint, Scope
+from gfxgen.backends.family import Family
+from gfxgen.spec.model import SCOPES, Direction, Hint, Scope
 
 
 class _Effect(NamedTuple):
@@ -62,3 +63,12 @@ def meaning(family: Family, value: int, name: str) -> Meaning:
     if value & ~operand.mask:
         return found._replace(warning=f"the hardware lacks bits {value & ~operand.mask:#x}, which are dropped")
     return found
+
+
+def true_to_name(family: Family, value: int, name: str) -> int:
+    """Zero is an ordinary access, so a scope that takes no bits gets those of a wider one."""
+    operand, claimed = operand_of(family.policy), claimed_scope(family.coherence, name) or "wave"
+    for scope in SCOPES[SCOPES.index(claimed) :]:
+        if SCOPES.index(_of_value(operand, value).scope) < SCOPES.index(claimed):
+            value |= operand.scope_bits("load", scope) | operand.scope_bits("store", scope)
+    return value

@@ -10,7 +10,6 @@ class Word(NamedTuple):
     field: Bits
     value: int
     meaning: str
-    in_asm: bool = True
 
 
 class Operand:
@@ -28,7 +27,7 @@ class Operand:
                     words[name] = Word(field.bits, field.bits.mask, field.meaning)
                 for text, word in field.words.items():
                     if word.only in (None, direction):
-                        words[text] = Word(field.bits, word.value << field.bits.low, word.meaning, word.in_asm)
+                        words[text] = Word(field.bits, word.value << field.bits.low, word.meaning)
 
     def clashes(self, direction: Direction, text: str) -> bool:
         used = [self.words[direction][word] for word in text.split() if word in self.words[direction]]
@@ -48,15 +47,6 @@ class Operand:
             text = " ".join(self.decode(direction, value))
             self._spelled[direction, value] = self.policy.respell.get(text, text)
         return self._spelled[direction, value]
-
-    def in_asm(self, direction: Direction, value: int) -> int:
-        """Without a hint that has no word, or none that every assembler knows."""
-        spelled = self.spell(direction, value).split()
-        words = self.decode(direction, value).items()
-        return sum(word.value for text, word in words if word.in_asm or text not in spelled)
-
-    def spell_in_asm(self, direction: Direction, value: int) -> str:
-        return self.spell(direction, self.in_asm(direction, value))
 
     def scope_bits(self, direction: Direction, scope: Scope, mode: str = "") -> int:
         text = self.policy.of(direction).of(scope)

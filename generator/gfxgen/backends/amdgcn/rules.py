@@ -1,33 +1,16 @@
 """What a spec must hold for AMD's back end."""
 
 from gfxgen.backends.amdgcn.operand import Operand
+from gfxgen.backends.family import Family
+from gfxgen.backends.rules import atomic_scopes, counter_exists, roles_exist, slots
 from gfxgen.cpp import KEYWORDS
 from gfxgen.errors import suggestion
-from gfxgen.spec.model import DIRECTIONS, HINTS, SCOPES, Direction, Family
-from gfxgen.spec.rules import (
-    Path,
-    PlacedBits,
-    Problem,
-    Problems,
-    Rule,
-    atomic_scopes,
-    counter_exists,
-    overlaps,
-    roles_exist,
-    slots,
-)
+from gfxgen.spec.model import DIRECTIONS, HINTS, SCOPES, Direction
+from gfxgen.spec.rules import Path, PlacedBits, Problem, Problems, Rule, overlaps
 
 
 def _access(family: Family) -> Problems:
-    access = family.access
     yield from slots(family, "{")
-    if access.registers is None:
-        yield Problem(("access", "registers"), "'registers' is missing")
-    for mnemonic in [*access.load.values(), *access.store.values()]:
-        if mnemonic.startswith(tuple(family.syntax.generic)) and not access.no_base:
-            yield Problem(("access", "no_base"), "these instructions take a scalar base, so 'no_base' is needed")
-        elif mnemonic.startswith(tuple(family.syntax.generic.values())) and access.no_base:
-            yield Problem(("access", "no_base"), "these instructions take no scalar base, so 'no_base' must be null")
 
 
 def _counters(family: Family) -> Problems:
@@ -52,9 +35,8 @@ def _counters(family: Family) -> Problems:
 
 def _hazard_counters(family: Family) -> Problems:
     known = list(family.waits.counters)
-    for key, names in family.hazards.counters().items():
-        for index, name in enumerate(names):
-            yield from counter_exists(("hazards", key, index), name, known)
+    for index, name in enumerate(family.hazards.before_store):
+        yield from counter_exists(("hazards", "before_store", index), name, known)
 
 
 def _copies(family: Family) -> Problems:
@@ -103,13 +85,10 @@ def _modifiers(family: Family) -> Problems:
 
 
 def _modes(family: Family) -> Problems:
-    uses: dict[Path, str] = {("policy", "group_in_mode", mode): mode for mode in family.policy.group_in_mode}
-    uses |= {("access", "registers_in_mode", mode): mode for mode in family.access.registers_in_mode}
-    for index, mode in enumerate(family.sync.group_release_waits_only_in or ()):
-        uses["sync", "group_release_waits_only_in", index] = mode
-    for path, mode in uses.items():
+    for mode in family.policy.group_in_mode:
         if mode not in family.assembly.modes:
-            yield Problem(path, f"unknown mode {mode!r}{suggestion(mode, family.assembly.modes)}")
+            message = f"unknown mode {mode!r}{suggestion(mode, family.assembly.modes)}"
+            yield Problem(("policy", "group_in_mode", mode), message)
 
 
 def _enumerator_values(family: Family) -> Problems:
@@ -145,12 +124,6 @@ def _vocabulary(family: Family) -> Problems:
     yield from (Problem(("assembly", key), f"{key!r} is missing") for key, value in needed.items() if value is None)
 
 
-def _atomics(family: Family) -> Problems:
-    for operation, mnemonic in family.atomics.pointer.items():
-        if "{" in mnemonic:
-            yield Problem(("atomics", "pointer", operation), "this mnemonic cannot have a slot")
-
-
 def _sync(family: Family) -> Problems:
     sync = family.sync
     for key, lines, slot in (("barrier", sync.barrier, ""), ("trap", sync.trap, ""), ("clock", sync.clock, "{result}")):
@@ -183,16 +156,15 @@ def _pipeline(family: Family) -> Problems:
 
 RULES = (
     Rule(_pipeline, ["pipeline"]),
-    Rule(_access, ["access", "syntax"]),
+    Rule(_access, ["access"]),
     Rule(_counters, ["waits"]),
     Rule(_hazard_counters, ["hazards", "waits"]),
     Rule(_copies, ["lds"]),
     Rule(_fields, ["policy"]),
     Rule(_modifiers, ["policy"]),
-    Rule(_modes, ["policy", "access", "assembly", "sync"]),
+    Rule(_modes, ["policy", "assembly"]),
     Rule(_enumerator_values, ["policy", "coherence"]),
     Rule(_descriptor, ["descriptor", "syntax"]),
     Rule(_vocabulary, ["assembly"]),
-    Rule(_atomics, ["atomics"]),
     Rule(_sync, ["sync"]),
 )

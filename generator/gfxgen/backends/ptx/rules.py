@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection
 
-from gfxgen.backends.ptx.lowering import WAIT_SCOPES
-from gfxgen.operations import ORDERS
-from gfxgen.spec.model import SCOPES, SIZES, Family
-from gfxgen.spec.rules import Problem, Problems, Rule, atomic_scopes, roles_exist, slots
+from gfxgen.backends.family import Family
+from gfxgen.backends.rules import atomic_scopes, roles_exist, slots
+from gfxgen.spec.model import ORDERS, SCOPES, SIZES
+from gfxgen.spec.rules import Problem, Problems, Rule
 
 
 def _processors(family: Family) -> Problems:
@@ -26,10 +26,13 @@ def _policy(family: Family) -> Problems:
 
 
 def _waits(family: Family) -> Problems:
-    yield from roles_exist(family.waits, [*family.waits.counters, *WAIT_SCOPES])
-    for name, counter in family.waits.counters.items():
-        if not counter.instruction:
-            yield Problem(("waits", "counters", name), "PTX has no counters; give the 'instruction' of a fence")
+    yield from roles_exist(family.waits, list(SCOPES))
+
+
+def _copies(family: Family) -> Problems:
+    copies = family.copies
+    if copies.start and not (copies.commit and copies.wait):
+        yield Problem(("copies", "start"), "these need a 'commit' and a 'wait'")
 
 
 def _atomics(family: Family) -> Problems:
@@ -78,6 +81,7 @@ RULES = (
     Rule(_access, ["access"]),
     Rule(_policy, ["policy"]),
     Rule(_waits, ["waits"]),
+    Rule(_copies, ["copies"]),
     Rule(_atomics, ["atomics"]),
     Rule(_fences, ["fences"]),
     Rule(_ordered, ["ordered"]),

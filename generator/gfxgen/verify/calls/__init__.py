@@ -2,69 +2,80 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from gfxgen.operations import WAITS, Operation, every_operation
+from gfxgen.operations import by_header
+from gfxgen.operations.access import BATCHES, GATHERS, NON_CACHING, SINGLES, Access
+from gfxgen.operations.atomic import FETCHES, Atomic
+from gfxgen.operations.barrier import Barrier
+from gfxgen.operations.base import Kind, Operation
+from gfxgen.operations.buffer import REDUCTIONS, Buffer
+from gfxgen.operations.constant import Constant
+from gfxgen.operations.copy import COPIES, Copy
+from gfxgen.operations.fence import Fence
+from gfxgen.operations.wait import Wait
 from gfxgen.verify.calls import atomics, buffers, copies, cuda, ordering, others, pointers
 from gfxgen.verify.calls.base import Call, Context
 
-Maker = Callable[[Sequence[Operation], Context], Iterator[Call]]
+Makers = dict[tuple[Kind, ...], Callable[[Sequence[Operation], Context], Iterator[Call]]]
 
-_FETCHES = "fetch_add fetch_sub fetch_and fetch_or fetch_xor fetch_min fetch_max exchange compare_exchange"
+_ORDERED = (Atomic.LOAD_ACQUIRE, Atomic.STORE_RELEASE)
+_BARRIERS = (Barrier.WAVE, Barrier.LDS, Barrier.GROUP, Barrier.WAIT)
 
-VALUES: dict[str, Maker] = {
-    "load store store_no_wait non_caching_load non_caching_store": pointers.singles,
-    "__non_caching_load __non_caching_store __non_caching_store_vec4": pointers.singles,
-    "load_batch store_batch load_gather store_scatter": pointers.batches,
-    "load_acquire store_release": pointers.ordered,
-    _FETCHES: atomics.fetches,
-    "Get Set": buffers.accesses,
-    "AtomicAdd AtomicMax": buffers.reductions,
-    "Update": buffers.updates,
-    "make_dynamic_buffer make_long_dynamic_buffer": buffers.makers,
-    "operator[] operator() GetAddressSpace IsStaticBuffer IsDynamicBuffer": buffers.members,
-    "CopyToLds DirectCopyToLds": copies.copies,
-    "half bfloat16": others.conversions,
-    "load_bits store_bits": others.operand_bits,
-    "operator|": others.joining,
-    "wave_uniform": others.wave_uniform,
-    "backoff": others.backoff,
-    "wall_clock": others.wall_clock,
-    "cache_type": others.cache_type,
+VALUES: Makers = {
+    (*SINGLES, *NON_CACHING): pointers.singles,
+    (*BATCHES, *GATHERS): pointers.batches,
+    _ORDERED: pointers.ordered,
+    (Access.PREFETCH, Buffer.PREFETCH): others.prefetches,
+    (*FETCHES,): atomics.fetches,
+    (Buffer.GET, Buffer.SET): buffers.accesses,
+    (Buffer.SUBSPAN,): buffers.subspans,
+    (*REDUCTIONS,): buffers.reductions,
+    (Buffer.UPDATE,): buffers.updates,
+    (Buffer.MAKE, Buffer.MAKE_LONG): buffers.makers,
+    (Buffer.READ, Buffer.WRITE, Buffer.ADDRESS_SPACE, Buffer.IS_STATIC, Buffer.IS_DYNAMIC): buffers.members,
+    COPIES: copies.copies,
+    (Copy.BYTES,): copies.widest,
+    (Buffer.HALF, Buffer.BFLOAT16): others.conversions,
+    (Constant.LOAD_BITS, Constant.STORE_BITS): others.operand_bits,
+    (Constant.JOIN,): others.joining,
+    (Barrier.WAVE_UNIFORM,): others.wave_uniform,
+    (Barrier.BACKOFF,): others.backoff,
+    (Barrier.WALL_CLOCK,): others.wall_clock,
+    (Constant.CACHE_TYPE,): others.cache_type,
 }
-ORDERS: dict[str, Maker] = {
-    "fence acquire_fence release_fence": ordering.fences,
-    "load_acquire store_release": ordering.ordered,
-    _FETCHES: ordering.fetches,
-    "lds_barrier group_barrier": ordering.barriers,
-    "wait_lds_copies": ordering.waits_for_copies,
+ORDERS: Makers = {
+    (*Fence,): ordering.fences,
+    (*_ORDERED, Access.LOAD, Access.STORE): ordering.ordered,
+    (*FETCHES,): ordering.fetches,
+    (*_BARRIERS, Barrier.ARRIVE): ordering.barriers,
+    (Wait.LDS_COPIES,): ordering.waits_for_copies,
 }
 # On NVIDIA these have twins of their own. The accesses and atomics are those of VALUES.
-_CUDA: dict[str, Maker] = {
-    "fence acquire_fence release_fence": cuda.fences,
-    " ".join(WAITS): cuda.waits,
-    "lds_barrier group_barrier backoff wave_uniform": cuda.intrinsics,
+_CUDA: Makers = {
+    (*Fence,): cuda.fences,
+    (Wait.LOADS, Wait.STORES, Wait.LDS, Wait.ALL): cuda.waits,
+    (*_BARRIERS, Barrier.BACKOFF, Barrier.WAVE_UNIFORM, Wait.LDS_COPIES, Copy.ASYNC, Access.PREFETCH): cuda.intrinsics,
 }
 # probes/subject.hip has these, and their code is read without being run.
-_READ = "wait_loads wait_stores wait_lds wait_all waitcnt_immediate wave_size find_device"
+_READ = (*Wait, Constant.WAVE_SIZE, Constant.FIND_DEVICE)
 
 
-def calls_for(makers: dict[str, Maker], headers: Collection[str], context: Context) -> list[Call]:
-    by_header = every_operation()
-    checked = " ".join([*VALUES, *ORDERS, _READ]).split()
-    unchecked = {operation.kind for operations in by_header.values() for operation in operations} - set(checked)
-    if unchecked:
-        raise NotImplementedError(f"verify has no check for {', '.join(sorted(unchecked))}")
-    offered = [operation for header, operations in by_header.items() if header in headers for operation in operations]
+def calls_for(makers: Makers, context: Context) -> list[Call]:
+    operations = by_header()
+    checked = {kind for kinds in (*VALUES, *ORDERS, _READ) for kind in kinds}
+    if unchecked := {operation.kind for some in operations.values() for operation in some} - checked:
+        raise NotImplementedError(f"verify has no check for {', '.join(sorted(map(str, unchecked)))}")
+    offered = [operation for header in operations if header in context.headers for operation in operations[header]]
     calls: list[Call] = []
     for kinds, maker in makers.items():
-        if operations := [operation for operation in offered if operation.kind in kinds.split()]:
-            calls += maker(operations, context)
+        if chosen := [operation for operation in offered if operation.kind in kinds]:
+            calls += maker(chosen, context)
     return calls
 
 
 def cuda_calls(headers: Collection[str]) -> list[Call]:
-    context = Context(None, drop_in=False)
-    accesses = filter(cuda.has_twin, calls_for(VALUES, headers, context))
-    return [*map(cuda.with_twin, accesses), *calls_for(_CUDA, headers, context)]
+    context = Context(None, headers)
+    accesses = filter(cuda.has_twin, calls_for(VALUES, context))
+    return [*map(cuda.with_twin, accesses), *calls_for(_CUDA, context)]
 
 
 def twin_of(name: str) -> Call:

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from gfxgen.isa.memory import Memory, generic, pattern, updated
 from gfxgen.isa.numbers import unsigned
-from gfxgen.operations import Operation
+from gfxgen.operations.base import Operation
 from gfxgen.verify.calls.base import TYPES, Call, Context, Values, covering, given, pointer
 
 ATOMIC = "atomic"
 
 
 def arithmetic(operation: Operation) -> str:
-    """What the function's name says that it does, as isa/memory.py names it."""
-    name, element = operation.kind.lower().removeprefix("fetch_").removeprefix("atomic"), str(operation.element)
+    """As isa/memory.py names it."""
+    name, element = operation.update, str(operation.element)
     return f"{name}_{element[0] if element[1:] in ('32', '64') else element}"
 
 
@@ -44,7 +44,7 @@ def _fetch(operation: Operation, *, used: bool = True) -> Call:
         memory.store(place, address, size, values["x"] if old == values["expected"] else old, ATOMIC)
         return [old == values["expected"], old]
 
-    if operation.kind == "compare_exchange":
+    if operation.update == "swap":
         guesses = [pattern(generic(at)[1], size) ^ (lane == 1) << 8 * size - 2 for lane, at in enumerate(p.values)]
         body = f"auto seen = expected; result(unsigned{{{name}(p, seen, x)}}); result(seen);"
         call = Call(operation, body, {"p": p, "x": x, "expected": given(kind, *guesses)}, swap)
@@ -59,12 +59,12 @@ def fetches(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
         return (o.kind, o.element, o.scope) if o.space == "global" and o.scope in ("device", "system") else None
 
     def each_memory(o: Operation) -> object:
-        return (o.kind == "compare_exchange", str(o.element)[0] == "f", o.space, o.scope)
+        return (o.update == "swap", str(o.element)[0] == "f", o.space, o.scope)
 
     def each_order(o: Operation) -> object:
         return o.kind, o.order
 
     for operation in covering(operations, each_instruction, each_memory, each_order):
         yield _fetch(operation)
-        if operation.kind == "fetch_add" and operation.scope == "device" and operation.space == "global":
+        if operation.update == "add" and operation.scope == "device" and operation.space == "global":
             yield _fetch(operation, used=False)

@@ -1,12 +1,13 @@
 """A call: a public function with concrete arguments, and what it is documented to do with them."""
 
 import random
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from gfxgen.backends.family import Family
 from gfxgen.isa.memory import LDS_APERTURE, Memory, pattern
-from gfxgen.operations import Element, Operation, Space
-from gfxgen.spec.model import HINTS, SCOPES, Family, Kind
+from gfxgen.operations.base import Element, Operation, Space
+from gfxgen.spec.model import HINTS, SCOPES, Kind
 
 # One lane's arguments by name, and under "lane" its number.
 Values = Mapping[str, int]
@@ -41,9 +42,9 @@ class Argument(NamedTuple):
 class Call(NamedTuple):
     """`judged` is the kind of instruction that must have the operation's bits, or with `at_least` wider ones.
 
-    With `whole`, each access must be made just as in the model, and not merged, narrowed or split. A `twin` is the name
-    of the compiler's own way to do the same, and `twin_in_asm` names one that will do where there is no descriptor.
-    A call that is `alone` has a kernel to itself.
+    With `whole`, each access must be made just as in the model, and not merged, narrowed or split. A call that `strays`
+    has addresses at which the manual lets a hint be dropped. A `twin` is the name of the compiler's own way to do the
+    same. A call that is `alone` has a kernel to itself.
     """
 
     operation: Operation
@@ -55,7 +56,9 @@ class Call(NamedTuple):
     at_least: bool = False
     whole: bool = False
     twin: str = ""
-    twin_in_asm: str = ""
+    strays: bool = False
+    transposes: bool = False
+    amd_only: bool = False
     alone: bool = False
     condition: str = ""
     together: int = 0
@@ -74,7 +77,8 @@ class Context(NamedTuple):
     """A family only suggests what to try, such as which enumerators' values there are."""
 
     family: Family | None
-    drop_in: bool
+    headers: Collection[str]
+    drop_in: bool = False
 
 
 def policy(operation: Operation) -> str:
@@ -93,9 +97,9 @@ def data(kind: str, size: int, seed: int = 0, lanes: int = 2) -> Argument:
     return given(kind, *(pattern((seed + 1 << 20) + 64 * lane, size) for lane in range(lanes)))
 
 
-def pointer(kind: str, space: Space, *offsets: int, source: str = "given") -> Argument:
+def pointer(kind: str, space: Space, *offsets: int, source: str = "given", start: int = GLOBAL) -> Argument:
     """Its values are flat addresses. Those of a generic pointer are in LDS in every other lane."""
-    in_lds, in_global = LDS_APERTURE + LDS, GLOBAL
+    in_lds, in_global = LDS_APERTURE + LDS, start
     if space == "lds":
         return Argument(f"in_lds<{kind}>({source}<unsigned>())", [in_lds + offset for offset in offsets])
     if space == "global":

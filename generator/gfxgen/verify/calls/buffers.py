@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from gfxgen.backends.amdgcn.operand import operand_of
 from gfxgen.isa.memory import Memory, generic, updated
 from gfxgen.isa.numbers import signed, unsigned
 from gfxgen.isa.wave import Trapped
-from gfxgen.operations import Operation, Space, size_of
+from gfxgen.operations.base import Operation, Space, size_of
+from gfxgen.operations.buffer import Buffer as Member
 from gfxgen.spec.model import Kind
 from gfxgen.verify.calls.atomics import ATOMIC, arithmetic, operands
 from gfxgen.verify.calls.base import (
@@ -49,9 +49,9 @@ class Buffer(NamedTuple):
 
     @property
     def size(self) -> int:
-        """It ends in the middle of an access, where it may."""
-        inside = self.elements - 1 if self.unit >= 4 else self.elements // 2
-        return 6 * self.elements + (inside if inside * self.unit % 4 == 0 else 0)
+        """It ends in the middle of an access; with an exact check, in the middle of a dword."""
+        inside = self.elements - 1
+        return 6 * self.elements + (inside if self.check == "exact" else inside - inside * self.unit % 4 // self.unit)
 
     def made(self, coherence: str, *more: str) -> str:
         name = f"{self.namespace}::make_{'long_' if self.long else ''}dynamic_buffer"
@@ -114,19 +114,20 @@ def access(operation: Operation, buffer: Buffer, *, edges: bool = True, coherenc
             memory.store(*generic(at), buffer.unit, part)
         return []
 
-    if operation.kind == "Get":
+    if operation.kind is Member.GET:
         call = Call(operation, f"{made}result(buffer.Get<{buffer.value}>(i, valid));", arguments, get, judged="load")
     else:
         arguments["x"] = data(buffer.value, operation.size, lanes=len(arguments["i"].values))
         call = Call(operation, f"{made}buffer.Set<{buffer.value}>(i, valid, x);", arguments, put, judged="store")
-    return call._replace(detail=str(buffer), whole=buffer.elements == 1, at_least=buffer.space == "generic")
+    call = call._replace(detail=str(buffer), whole=buffer.elements == 1, at_least=buffer.space == "generic")
+    return call._replace(strays=buffer.long, amd_only=buffer.space == "lds" or operation.size > 16)
 
 
 def _of_three(operation: Operation, buffer: Buffer) -> Call:
     """It takes several narrow instructions. Arguments and results are a power of two in size, so four carry it."""
     call, four = access(operation, buffer, edges=False), buffer._replace(elements=4).value
     made = buffer.made(policy(operation))
-    if operation.kind == "Get":
+    if operation.kind is Member.GET:
         body = f"const auto x = buffer.Get<{buffer.value}>(i, valid); result({four}{{{{x.at[0], x.at[1], x.at[2]}}}});"
         return call._replace(body=made + body, judged=None)
     body = f"buffer.Set(i, valid, {buffer.value}{{{{x.at[0], x.at[1], x.at[2]}}}});"
@@ -168,7 +169,7 @@ def accesses(operations: Sequence[Operation], context: Context) -> Iterator[Call
         for long in (False, True):
             buffer = Buffer(f"word<{operation.size}>", operation.size, long=long)
             yield access(operation, buffer, edges=False)
-    for kind in ("Get", "Set"):
+    for kind in (Member.GET, Member.SET):
         for buffer in _edge_buffers(context):
             yield access(Operation(kind, scope="device" if buffer.namespace == "api" else "wave"), buffer)
         yield access(Operation(kind), Buffer(elements=8, space="lds"))
@@ -180,26 +181,36 @@ def accesses(operations: Sequence[Operation], context: Context) -> Iterator[Call
                 call = access(Operation(kind), Buffer(long=long), edges=False, coherence=f"enumerator({value})")
                 yield call._replace(
                     twin=f"{kind} with the operand {value}",
-                    twin_in_asm=f"{kind} with the operand {_through_a_pointer(context, kind, value)}",
                     detail=f"the enumerator of value {value}",
                 )
-    yield _with_invalid_value(Operation("Get"), Buffer("word<2>", 2, 4))
-    call = access(Operation("Get"), Buffer())
-    yield call._replace(body=call.body.replace(">(i, valid)", ", false>(i, valid)"), detail="with Transpose false")
+    yield _with_invalid_value(Operation(Member.GET), Buffer("word<2>", 2, 4))
+    call = access(Operation(Member.GET), Buffer())
+    body = f"{Buffer().made('policy<0, 0>')}result(buffer.Get<unsigned, false>(i, valid));"
+    yield call._replace(body=body, detail="with Transpose false")
 
 
-def _through_a_pointer(context: Context, kind: str, value: int) -> int:
-    """As documented, it goes without a hint that asm cannot spell."""
-    if context.family is None:
-        return value
-    return operand_of(context.family.policy).in_asm("load" if kind == "Get" else "store", value)
+def subspans(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
+    """Nothing before the new start or past the old end is touched, wherever the offset is."""
+    (operation,) = operations
+    for buffer in (Buffer(elements=2), Buffer(check="hardware"), Buffer(long=True), Buffer(check="none")):
+        for skipped in (2, *([] if buffer.check == "none" else [buffer.size + 2, -2])):
+
+            def model(memory: Memory, values: Values, buffer: Buffer = buffer, skipped: int = skipped) -> list[int]:
+                size = values["size"] - skipped if 0 <= skipped <= values["size"] else 0
+                return [buffer.read(memory, {**values, "p": values["p"] + skipped * buffer.unit, "size": size})]
+
+            arguments = buffer.arguments(edges=True) | {"skipped": uniform("int", skipped)}
+            if buffer.check == "none":
+                arguments["size"] = uniform("int", buffer.size + skipped)
+            body = f"{buffer.made('policy<0, 0>')}result(buffer.subspan(skipped).Get<{buffer.value}>(i, valid));"
+            yield Call(operation, body, arguments, model, f"{skipped} elements into {buffer}")
 
 
 def operand_twin(name: str) -> Call:
-    kind, value = name.split()[0], name.split()[-1]
+    kind, value = Member(name.split()[0]), name.split()[-1]
     body = (
         f"result(own_raw_load(line{{}}, i, 0, {value}));"
-        if kind == "Get"
+        if kind is Member.GET
         else f"own_raw_store(i, line{{}}, i, 0, {value});"
     )
     return Call(Operation(kind), body, {"i": given("unsigned", 0)})
@@ -228,8 +239,9 @@ def _reduction(operation: Operation, buffer: Buffer, *, edges: bool, update: str
     member = f"Update<{buffer.namespace}::InMemoryDataOperationEnum::{update}>" if update else operation.kind
     body = f"{buffer.made(policy(operation))}buffer.{member}(i, valid, x);"
     judged: Kind = "store" if update in ("Set", "Add") else "atomic"
-    shown = operation._replace(kind="Update") if update else operation
-    return Call(shown, body, arguments, model, ", ".join(filter(None, (update, str(buffer)))), judged)
+    shown = operation._replace(kind=Member.UPDATE) if update else operation
+    detail = ", ".join(filter(None, (update, str(buffer))))
+    return Call(shown, body, arguments, model, detail, judged, amd_only=bool(update) or buffer.space == "lds")
 
 
 def reductions(operations: Sequence[Operation], context: Context) -> Iterator[Call]:
@@ -239,37 +251,42 @@ def reductions(operations: Sequence[Operation], context: Context) -> Iterator[Ca
         single = operation._replace(element="f16" if operation.element == "f16x2" else "bf16") if paired else operation
         assert single.element
         buffer = Buffer(TYPES[single.element], size_of(single.element), 2 if paired else 1, space=operation.space)
-        everywhere = operation.element in ("u32", "f32") and operation.kind == "AtomicAdd"
+        everywhere = operation.element in ("u32", "f32") and operation.update == "add"
         if operation.scope == "device" or everywhere or operation.element in ("i64", "f64", "f16x2"):
             yield _reduction(operation, buffer, edges=everywhere)
         if operation.scope == "device" and operation.element not in ("f16", "bf16"):
             yield _reduction(operation, buffer._replace(long=True), edges=everywhere)
+        if paired and operation.scope == "device":
+            yield _reduction(operation, buffer._replace(elements=4), edges=True)
         if everywhere and operation.space == "global":
             yield _reduction(operation, buffer._replace(elements=2, check="hardware"), edges=True)
     yield from _other_reductions(context)
 
 
 def _other_reductions(context: Context) -> Iterator[Call]:
-    operation = Operation("AtomicAdd", 4, scope="device", element="i32")
+    operation = Operation(Member.ATOMIC_ADD, 4, scope="device", element="i32", update="add")
     yield _reduction(operation, Buffer("int", elements=2, long=True), edges=True)
     yield _reduction(
         operation._replace(scope="group", space="lds"), Buffer("int", elements=2, space="lds"), edges=False
     )
-    operation = Operation("AtomicMax", 4, scope="system", element="i32")
+    operation = Operation(Member.ATOMIC_MAX, 4, scope="system", element="i32", update="max")
     yield _reduction(operation._replace(space="generic"), Buffer("int", space="generic"), edges=True)
     if context.family and context.family.policy.fields:
         call, system = _reduction(operation, Buffer("int"), edges=False), policy(operation)
         bits = f"enumerator((api::load_bits<{system}>() | api::store_bits<{system}>()))"
-        yield call._replace(body=call.body.replace(system, bits), detail="an enumerator with the system's bits")
+        body = f"{Buffer().made(bits)}buffer.AtomicMax(i, valid, x);"
+        yield call._replace(body=body, detail="an enumerator with the system's bits")
     # In registers it is a load and a store.
     call = _reduction(operation._replace(scope="wave"), Buffer("int", check="none"), edges=True, update="Add")
-    body = call.body.replace("::Global", "::Vgpr").replace("::Add>", "::AtomicMax>")
+    body = "api::make_dynamic_buffer<api::AddressSpaceEnum::Vgpr>(p, size).AtomicMax(i, valid, x);"
     yield call._replace(body=body, detail="AtomicMax in registers")
 
 
 def updates(_: Sequence[Operation], context: Context) -> Iterator[Call]:
     for update in ("Set", "Add", "AtomicAdd", "AtomicMax"):
-        operation = Operation("AtomicMax" if update == "AtomicMax" else "AtomicAdd", 4, scope="device", element="i32")
+        operation = Operation(
+            Member.UPDATE, 4, scope="device", element="i32", update="max" if update == "AtomicMax" else "add"
+        )
         yield _reduction(operation, Buffer("int", elements=2), edges=True, update=update)
         if context.drop_in:
             operation = operation._replace(scope="device" if "Atomic" in update else "wave")
@@ -284,8 +301,8 @@ def makers(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
     """The largest size works to its end, and one past it stops the kernel, as a negative one does."""
 
     for operation in operations:
-        buffer = Buffer(long="long" in operation.kind, index_bits=64)
-        call = access(Operation("Get"), buffer, edges=False)._replace(operation=operation, judged=None, alone=True)
+        buffer = Buffer(long=operation.kind is Member.MAKE_LONG, index_bits=64)
+        call = access(Operation(Member.GET), buffer, edges=False)._replace(operation=operation, judged=None, alone=True)
         largest = 1 << 33 if buffer.long else 1 << 29
         for size in (largest, -1, *([] if buffer.long else [largest + 1])):
             changed = {
@@ -298,16 +315,16 @@ def makers(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
 
 def members(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
     buffer = Buffer()
-    answers = {
-        "GetAddressSpace": "== api::AddressSpaceEnum::Global",
-        "IsStaticBuffer": "== false",
-        "IsDynamicBuffer": "",
+    answers: dict[object, str] = {
+        Member.ADDRESS_SPACE: "== api::AddressSpaceEnum::Global",
+        Member.IS_STATIC: "== false",
+        Member.IS_DYNAMIC: "",
     }
     for operation in operations:
-        call = access(Operation("Set" if operation.kind == "operator()" else "Get"), buffer, edges=False)
+        call = access(Operation(Member.SET if operation.kind is Member.WRITE else Member.GET), buffer, edges=False)
         if operation.kind in answers:
             body = f"result(unsigned{{buffer.{operation.kind}() {answers[operation.kind]}}});"
             call = call._replace(model=lambda _, __: [1])
         else:
-            body = "buffer(i) = x;" if operation.kind == "operator()" else "result(buffer[i]);"
+            body = "buffer(i) = x;" if operation.kind is Member.WRITE else "result(buffer[i]);"
         yield call._replace(operation=operation, body=buffer.made("policy<0, 0>") + body, judged=None, detail="")

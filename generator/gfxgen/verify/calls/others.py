@@ -1,13 +1,16 @@
-"""The functions that touch no memory."""
+"""The functions that read and write no memory."""
 
 from collections.abc import Iterator, Sequence
 
 from gfxgen.isa.memory import Memory
 from gfxgen.isa.numbers import as_float, float_bits, from_bfloat, to_bfloat
 from gfxgen.isa.wave import CLOCK
-from gfxgen.operations import Operation
+from gfxgen.operations.access import Access
+from gfxgen.operations.base import Operation
+from gfxgen.operations.buffer import Buffer
+from gfxgen.operations.constant import Constant
 from gfxgen.spec.model import SIZES
-from gfxgen.verify.calls.base import Call, Context, Model, Values, data, given, policy
+from gfxgen.verify.calls.base import Call, Context, Model, Values, data, given, pointer, policy
 
 
 def _always(*results: int) -> Model:
@@ -19,10 +22,22 @@ def operand_bits(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
     for operation in operations:
         bits = f"api::{operation.kind}<{policy(operation)}>()"
         arguments = {"i": given("unsigned", 0)}
-        if operation.kind == "load_bits":
-            yield Call(operation, f"result(own_raw_load(line{{}}, i, 0, {bits}));", arguments, judged="load")
+        if operation.kind is Constant.LOAD_BITS:
+            yield Call(
+                operation, f"result(own_raw_load(line{{}}, i, 0, {bits}));", arguments, judged="load", amd_only=True
+            )
         else:
-            yield Call(operation, f"own_raw_store(i, line{{}}, i, 0, {bits});", arguments, judged="store")
+            yield Call(
+                operation, f"own_raw_store(i, line{{}}, i, 0, {bits});", arguments, judged="store", amd_only=True
+            )
+
+
+def prefetches(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
+    """No load may stand in for one, because that could fault."""
+    buffer = "api::make_dynamic_buffer<api::AddressSpaceEnum::Global>(p, 8)"
+    for operation in operations:
+        body = "api::prefetch(p);" if operation.kind is Access.PREFETCH else f"{buffer}.Prefetch(3, true);"
+        yield Call(operation, body, {"p": pointer("unsigned", "global", 0)}, _always())
 
 
 def joining(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
@@ -69,4 +84,4 @@ def conversions(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
             "y": data(f"api::{operation.kind}", 2, lanes=3),
         }
         body = f"result(api::{operation.kind}(x)); result(float(y));"
-        yield Call(operation, body, arguments, half if operation.kind == "half" else bfloat16)
+        yield Call(operation, body, arguments, half if operation.kind is Buffer.HALF else bfloat16)

@@ -1,0 +1,44 @@
+"""Wait counters: their encodings, and the text of a wait or of padding."""
+
+from collections.abc import Iterable
+
+from gfxgen.backends.family import Family
+from gfxgen.backends.lowered import Lines
+from gfxgen.spec.model import Counter, Waits
+
+
+def largest(counter: Counter) -> int:
+    return (1 << (counter.width or sum(bits.width for bits in counter.bits))) - 1
+
+
+def decode(waits: Waits, immediate: int) -> dict[str, int]:
+    counts = {}
+    for name in waits.immediate:
+        counts[name] = 0
+        for bits in reversed(waits.counters[name].bits):
+            counts[name] = counts[name] << bits.width | (immediate & bits.mask) >> bits.low
+    return counts
+
+
+def layout(counter: Counter) -> str:
+    return " and ".join(map(str, counter.bits))
+
+
+def wait_text(family: Family, names: Iterable[str], count: int | str = 0) -> Lines:
+    """The fewest instructions that wait on these counters."""
+    counters = {name: family.waits.counters[name] for name in names}
+    combined = " ".join(f"{name}({count})" for name, counter in counters.items() if counter.bits)
+    alone = tuple(f"{counter.instruction} {count}" for counter in counters.values() if not counter.bits)
+    return (f"{family.assembly.combined_wait} {combined}", *alone) if combined else alone
+
+
+def group_spans_caches(family: Family) -> bool:
+    """Whether one wave of a group can miss another's store that is in flight. Stores then have their own counter."""
+    return family.waits.stores != family.waits.loads
+
+
+def padding(family: Family, wait_states: int) -> Lines:
+    longest = family.assembly.longest_nop
+    return tuple(
+        f"{family.assembly.nop} {min(longest, wait_states - done) - 1}" for done in range(0, wait_states, longest)
+    )

@@ -1,0 +1,112 @@
+"""The sections of a spec that only AMD GPUs have."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from gfxgen.spec.model import Glob, Identifier, Kind, Line, Name, Size, Word
+from gfxgen.spec.values import Between, Bits, Pattern
+
+RegisterKind = Literal["vector", "plain_vector", "accumulator", "scalar", "numbered_scalar", "vcc", "exec", "m0"]
+Use = Literal[
+    "result", "named_result", "sources", "either", "factors", "addend", "first_source", "selector", "data",
+    "offset_data",
+]  # fmt: skip
+OperandGlob = Annotated[
+    str, Pattern(r"[\w.:?,()!\[\] -]*(\*[\w.:?,()!\[\] -]*){0,3}", "a pattern for operands, such as cbsz:[234]")
+]
+WaitStates = Annotated[int, Between(0, 64)]
+
+
+class Descriptor(NamedTuple):
+    """The 128-bit buffer descriptor, and the bytes per lane that a buffer load can copy straight to LDS."""
+
+    source: str
+    base: Bits
+    size: Bits
+    word3: Annotated[int, Between(0, 0xFFFFFFFF)]
+    copy_to_lds: tuple[Literal[4, 12, 16], ...] = ()
+
+
+class Hazards(NamedTuple):
+    """What the compiler puts around its own accesses: wait states, and counters that it waits on before a store.
+
+    `matrix` is for a spec that has no `pipeline`, such as a derived one.
+    """
+
+    source: str
+    store_data: WaitStates = 0
+    scalar_base: WaitStates = 0
+    clause: WaitStates = 0
+    matrix: dict[Glob, WaitStates] = {}
+    before_store: tuple[Word, ...] = ()
+
+
+class Syntax(NamedTuple):
+    """What holds for every AMD family's instructions and builtins."""
+
+    source: str
+    narrow_store: Annotated[int, Between(0, 64)] = 0
+    address_bits: Annotated[int, Between(33, 63)] = 48
+    longest_sleep: Annotated[int, Between(1, 1 << 16)] = 1
+    read_group: Annotated[int, Between(0, 1 << 16)] = 0
+
+
+class TransposedLoad(NamedTuple):
+    """The memory that it reads, and the bytes of one element and of one lane's result."""
+
+    space: Literal["global", "lds"]
+    element: Literal[1, 2]
+    size: Literal[4, 8, 16]
+
+
+class Lds(NamedTuple):
+    """The builtins that copy to LDS through a pointer, by size, and their counter; and those that transpose."""
+
+    source: str
+    copies: dict[Size, Identifier] = {}
+    copy_counter: Word | None = None
+    transposed: dict[Identifier, TransposedLoad] = {}
+
+
+class Group(NamedTuple):
+    """Instructions of these kinds or patterns, less those of the groups in `but`, that meet the other keys."""
+
+    kinds: tuple[Kind, ...] = ()
+    match: tuple[Glob, ...] = ()
+    but: tuple[Word, ...] = ()
+    having: tuple[OperandGlob, ...] = ()
+    writing: RegisterKind | None = None
+
+
+class Hazard(NamedTuple):
+    """An instruction of a group in `second` must not come too soon after one in `first`. docs/specs.md has the keys."""
+
+    rule: Name
+    says: str
+    first: tuple[Word, ...]
+    second: tuple[Word, ...]
+    first_uses: Use | None = None
+    second_uses: Use | None = None
+    registers: RegisterKind | None = None
+    overlap: Literal["any", "partial", "exact"] = "any"
+    other_mnemonic: bool = False
+    states: WaitStates = 0
+    by_passes: dict[WaitStates, WaitStates] = {}
+    counting: Word | None = None
+    until: tuple[Word, ...] = ()
+    wait: Word | None = None
+    across: Word | None = None
+    once_read_by: Word | None = None
+    once_set_by: Word | None = None
+    fix: Line | None = None
+    only: tuple[Name, ...] = ()
+    since: Annotated[int, Between(0, 999)] = 0
+
+
+class Pipeline(NamedTuple):
+    """The hazards that audit looks for, and how many passes each matrix instruction takes."""
+
+    source: str
+    groups: dict[Word, Group] = {}
+    passes: dict[Glob, WaitStates] = {}
+    half_the_passes: Word | None = None
+    hazards: dict[Word, Hazard] = {}

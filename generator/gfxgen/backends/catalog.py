@@ -1,0 +1,98 @@
+"""The validated families, and choosing among their processors."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import NamedTuple
+
+from gfxgen.backends.amdgcn.sections import Syntax
+from gfxgen.backends.family import Family
+from gfxgen.errors import Diagnostic, LocatedError, UserError, quoted, suggestion
+from gfxgen.spec.build import locate
+from gfxgen.spec.decode import Tree
+from gfxgen.spec.model import Assembly, Backends, Coherence
+
+
+class InstructionSet(NamedTuple):
+    """What can be said of a processor from its name alone."""
+
+    isa: str
+    base: str
+    assembly: Assembly
+    syntax: Syntax
+
+
+class Catalog(NamedTuple):
+    families: tuple[Family, ...]
+    host_coherence: Coherence
+    backends: Backends
+    instruction_sets: tuple[InstructionSet, ...]
+    files: tuple[Path, ...]
+    trees: dict[str, Tree]
+    products: dict[str, str]
+
+    def error(self, family: Family, path: Sequence[str], message: str) -> LocatedError:
+        """For a value that is wrong only together with some option."""
+        return LocatedError([Diagnostic(locate(self.trees[family.processors[0]], path), message)])
+
+    def family_of(self, processor: str) -> Family | None:
+        return next((family for family in self.families if processor in family.processors), None)
+
+    def instruction_set_of(self, processor: str) -> InstructionSet:
+        for known in self.instruction_sets:
+            if fnmatchcase(processor, known.assembly.processors):
+                return known
+        raise UserError(f"{quoted(processor)} is not the name of a GPU{suggestion(processor, self.names())}")
+
+    def amd(self) -> InstructionSet:
+        return next(known for known in self.instruction_sets if known.isa == "amdgcn")
+
+    def names(self) -> list[str]:
+        named = [name for family in self.families for name in (*family.processors, family.family, *family.aliases)]
+        return [*named, *self.products]
+
+    def portable(self, requests: Iterable[str]) -> list[str]:
+        """Those of the targets asked for that need no family."""
+        wanted = split_targets(requests) if requests else []
+        return [name for known in self.instruction_sets for name in known.assembly.portable if name in wanted]
+
+    def select(self, requests: Iterable[str]) -> tuple[Family, ...]:
+        """The families that --arch names, each with only the processors asked for. No request means all."""
+        requests = list(requests)
+        if not requests:
+            return self.families
+        wanted = {processor for name in split_targets(requests) for processor in self.expand(name)}
+        narrowed = (f._replace(processors=tuple(p for p in f.processors if p in wanted)) for f in self.families)
+        return tuple(family for family in narrowed if family.processors)
+
+    def expand(self, name: str) -> list[str]:
+        for processor in (name, *self._respelled(name)):
+            if self.family_of(processor):
+                return [processor]
+        everything = name in ("all", "all-major")
+        found = [p for f in self.families if everything or name in (f.family, *f.aliases) for p in f.processors]
+        if not found and self.family_of(self.products.get(name, "")):
+            return [self.products[name]]
+        if not found and not self.portable([name]):
+            hint = suggestion(name, self.names()) or "."
+            raise UserError(
+                f"unknown architecture {quoted(name)}{hint} 'gfxgen list' shows the known ones, "
+                "and 'gfxgen derive' writes the spec of a new one"
+            )
+        return found
+
+    def _respelled(self, name: str) -> Iterator[str]:
+        """CUDA's 90a and 100f are the same processors with more instructions allowed. CMake adds -real or -virtual."""
+        for known in self.instruction_sets:
+            prefix = known.assembly.numbered
+            if prefix and (found := re.fullmatch(rf"(?:{prefix}|compute_)?(\d+)[af]?(?:-real|-virtual)?", name)):
+                yield prefix + found[1]
+
+
+def split_targets(requests: Iterable[str]) -> list[str]:
+    """Names from lists of target IDs: 'GFX942:xnack-;gfx11' gives gfx942 and gfx11."""
+    names = [word.partition(":")[0] for request in requests for word in re.findall(r"[^,;\s]+", request.lower())]
+    if not names:
+        raise UserError("--arch names no architecture")
+    return names
