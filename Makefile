@@ -1,9 +1,11 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+BENCHMARK := PYTHONPATH=tests $(BIN)/python benchmarks
 GFXGEN ?= $(BIN)/gfxgen
 
-.PHONY: headers test lint examples validate ping-pong bench fuzz mutation audit-corpus test-hiprtc docs tools clean
+.PHONY: headers test test-quick verify-all lint examples validate ping-pong bench fuzz mutation \
+	 audit-corpus test-hiprtc docs tools clean
 
 headers: $(filter $(BIN)/%,$(GFXGEN))
 	$(GFXGEN) generate
@@ -23,6 +25,17 @@ tools: $(BIN)/pytest
 test: tools
 	$(BIN)/pytest --numprocesses auto $(PYTEST_FLAGS)
 
+# The tests that need no compiler.
+test-quick: $(BIN)/pytest
+	QUICK=1 $(BIN)/pytest --numprocesses auto --quiet -rfE $(PYTEST_FLAGS)
+
+# Every compiler that users have, on every target that it knows, or on ARCH.
+verify-all: tools
+	scripts/install-compilers $(BIN)/python all
+	@status=0; for compiler in hipcc clang-19 clang-22 .tools/clang*/bin/clang-[0-9][0-9] .tools/nvcc*/bin/nvcc \
+		.tools/nvidia/nvidia/*/bin/nvcc; do $(GFXGEN) verify --compiler $$compiler $(ARCH:%=--arch %) || status=1; \
+	done; exit $$status
+
 lint: $(BIN)/pytest
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -36,10 +49,10 @@ FLAGS := -std=c++17 -O2 -Igenerated
 COMPILE_cpu = $(CXX) $(FLAGS) -pthread $(CXXFLAGS)
 COMPILE_hip = HIP_PLATFORM=amd hipcc $(FLAGS) $(ARCH:%=--offload-arch=%) $(CXXFLAGS)
 COMPILE_cuda = nvcc $(FLAGS) -x cu -arch=$(or $(ARCH),native) $(CXXFLAGS)
-EXAMPLES := all_reduce flagged_step grid_barrier semaphore batch_norm lines device_query \
+EXAMPLES := all_reduce flagged_step grid_barrier semaphore batch_norm lines tiles device_query \
 	$(if $(filter cpu,$(EXAMPLES_ON)),wave32 wave64,wave_reduction wave_choice)
 
-vpath %.cpp examples examples/validation benchmarks
+vpath %.cpp examples examples/validation benchmarks/kernels
 
 # Each depends on the phony target, so that it is never stale after a change of flags.
 define programs
@@ -63,16 +76,16 @@ ping-pong: build/$(VALIDATE_ON)/ping_pong
 	$< $(ROUNDS)
 
 bench: tools
-	$(BIN)/python benchmarks/bench.py $(BENCH_FLAGS)
+	$(BENCHMARK)/bench.py $(BENCH_FLAGS)
 
 fuzz: tools
-	$(BIN)/python benchmarks/fuzz.py $(FUZZ_FLAGS)
+	$(BENCHMARK)/fuzz.py $(FUZZ_FLAGS)
 
 mutation: tools
-	$(BIN)/python benchmarks/mutation.py
+	$(BENCHMARK)/mutation.py
 
 audit-corpus: tools
-	$(BIN)/python benchmarks/audit_corpus.py
+	$(BENCHMARK)/audit_corpus.py
 
 docs: $(BIN)/gfxgen
 	$(BIN)/python scripts/families_page.py > docs/families.md

@@ -32,6 +32,7 @@ assembly:
   wave_flag: -mwavefrontsize64
   wave_feature: wavefrontsize # The assembler's; the size follows it.
   wave_key: .wavefront_size
+  features: [sramecc, xnack]
   replay_feature: xnack # In a target ID: a page fault runs a run of loads again.
   clause_window: 5 # How many instructions of such a run LLVM looks back over.
   modes:

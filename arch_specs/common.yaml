@@ -13,6 +13,7 @@ coherence:
     SYSTEM_NT0: 0
     DEVICE_NT1: 1
     SYSTEM_NT1: 2
+  ck_tile: {DEVICE: 0, glc_dlc: 0} # What only that style has (ROCm/rocm-libraries at 114fe6dd).
   claims: {GROUP: group, DEVICE: device, SYSTEM: system, GLC: device}
 
 backends:

@@ -39,8 +39,11 @@ assembly:
     flat_atomic: {queue: vector}
     flat_store: {queue: vector}
 
+sync: {invalidate: [buffer_gl1_inv, buffer_gl0_inv]}
+
 pipeline:
   groups:
     real_vector: {kinds: vector, but: vector_nop}
     vector_nop: {match: v_nop*}
-  hazards: {dpp_source: null, dpp_mask: null, lane_select: null, divide: null, m0: null}
+  hazards: {dpp_source: null, dpp_mask: null, lane_select: null, divide: null, m0: null, m0_buffer: null,
+            hardware_register: null}

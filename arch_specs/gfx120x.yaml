@@ -61,6 +61,7 @@ policy:
     system: scope:SCOPE_SYS
 
 coherence:
+  ck_tile: {glc_dlc: 17, dlc: null}
   enumerators:
     DefaultCoherence: 0
     RT: 0
@@ -151,6 +152,8 @@ atomics:
 sync:
   barrier: [s_barrier_signal -1, s_barrier_wait -1]
   trap: []
+  write_back: global_wb scope:SCOPE_SYS
+  invalidate: ["global_inv scope:SCOPE_DEV"]
 
 lds:
   source: the builtins of clang 19, 22 and 23
@@ -163,11 +166,13 @@ lds:
 
 pipeline:
   groups:
+    any_access: {kinds: [load, store, atomic, lds]}
     buffer: {match: [buffer_*, tbuffer_*, image_*]}
     # Mode 2 leaves it to the code to keep memory instructions behind arithmetic.
     expert_mode: {match: s_setreg_imm32_b32, having: ["hwreg(*SCHED_MODE, 0, 2), 2"]}
   hazards:
     transcendental: null
+    mask_write: null
     scalar_forwarding:
       {rule: scalar-result, first: scalar, first_uses: result, second: [scalar, vector, branch], second_uses: sources,
        registers: scalar, once_read_by: vector, until: [buffer, scalar_load], wait: sa_sdst, fix: s_wait_alu 0xfffe,
@@ -185,3 +190,7 @@ pipeline:
       {rule: expert-mode, first: vector, first_uses: result, second: [memory, lds], second_uses: sources,
        registers: vector, once_set_by: expert_mode, states: 15, counting: vector, wait: va_vdst,
        fix: s_wait_alu depctr_va_vdst(0), says: "is read by a memory instruction, in scheduling mode 2, with no wait"}
+    expert_overwrite:
+      {rule: expert-mode, first: any_access, first_uses: sources, second: vector, second_uses: result,
+       registers: vector, once_set_by: expert_mode, states: 7, counting: any_access, wait: [vm_vsrc, xcnt],
+       fix: s_wait_alu depctr_vm_vsrc(0), says: "is overwritten, in scheduling mode 2, while an access may still read it"}

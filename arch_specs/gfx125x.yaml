@@ -49,6 +49,9 @@ lds:
     __builtin_amdgcn_ds_load_tr8_b64_v2i32: {space: lds, element: 1, size: 8}
     __builtin_amdgcn_ds_load_tr16_b128_v8i16: {space: lds, element: 2, size: 16}
 
+coherence:
+  ck_tile: {RT_NON_SPECULATIVE: 1, HT_NON_SPECULATIVE: 3}
+
 hazards:
   # A failed address translation replays the accesses since this wait: it would store twice, or with changed registers.
   before_store: [xcnt]
@@ -57,6 +60,7 @@ pipeline:
   groups:
     dense_matrix: {match: ["v_wmma_?32_*", "v_wmma_?16_*", v_wmma_bf16*, v_wmma_scale*], but: single_matrix}
     plain_arithmetic: {kinds: vector, but: [matrix, transcendental]}
+    translated: {match: [s_sendmsg*, s_barrier*, s_getreg*, s_setreg*], kinds: [branch, jump]}
     sparse_matrix: {match: v_swmmac_*}
     single_matrix: {match: v_wmma_*_f32}
     narrow_factors: {match: v_wmma_*_f8f6f4, having: ["matrix_a_fmt:*FP4", "matrix_b_fmt:*FP4"]}
@@ -93,3 +97,11 @@ pipeline:
       {rule: transcendental-result, first: transcendental, first_uses: sources, second: not_transcendental,
        second_uses: result, registers: vector, states: 1, counting: vector, wait: va_vdst, fix: v_nop,
        says: is overwritten while a transcendental instruction may still be reading it}
+    replayed_source:
+      {rule: replayed-source, first: memory, first_uses: sources, second: [vector, scalar, lds], second_uses: result,
+       states: 63, counting: memory, until: [scalar_load, translated], wait: xcnt, fix: s_wait_xcnt 0x0, since: 22,
+       says: is overwritten while a page fault may still run the access again}
+    replayed_scalar_source:
+      {rule: replayed-source, first: scalar_load, first_uses: sources, second: [vector, scalar], second_uses: result,
+       until: [memory, translated], wait: xcnt, fix: s_wait_xcnt 0x0, since: 22,
+       says: is overwritten while a page fault may still run the access again}

@@ -59,6 +59,7 @@ hazards:
 sync:
   source: the barriers, fences and steady counter of clang 22
   barrier: [s_barrier]
+  invalidate: [buffer_wbinvl1_vol]
   clock: ["s_memrealtime {result}"]
 
 assembly:
@@ -68,6 +69,8 @@ pipeline:
   groups:
     dpp: {match: v_*_dpp}
     lane_select: {match: [v_readlane_b32, v_writelane_b32]}
+    set_register: {match: s_setreg_*}
+    hardware_register: {match: [s_setreg_*, s_getreg_*]}
     divide: {match: v_div_fmas_*}
     uses_m0_early: {match: [s_sendmsg*, s_ttracedata, ds_gws_*]}
   hazards:
@@ -86,3 +89,6 @@ pipeline:
     m0:
       {rule: m0, first: scalar, first_uses: result, second: uses_m0_early, second_uses: sources, registers: m0,
        states: 1, says: is used too soon after it was written}
+    hardware_register:
+      {rule: hardware-register, first: set_register, second: hardware_register, same_register: true, states: 2,
+       says: a hardware register is used too soon after it was set}

@@ -30,4 +30,10 @@ assembly:
 
 pipeline:
   groups:
-    uses_m0_early: {match: [s_sendmsg*, s_ttracedata, ds_gws_*, s_movrel*, ds_*_addtid_*, buffer_load_*, global_load_*]}
+    uses_m0_early: {match: [s_sendmsg*, s_ttracedata, ds_gws_*, s_movrel*, ds_*_addtid_*, global_load_*]}
+    buffer_load: {match: buffer_load_*}
+  hazards:
+    # AMD's guides list only the global and scratch copies into LDS. LLVM pads for the buffer's too.
+    m0_buffer:
+      {rule: m0, level: warning, first: scalar, first_uses: result, second: buffer_load, second_uses: sources,
+       registers: m0, states: 1, says: is used too soon after it was written}

@@ -2,7 +2,7 @@ format: 1
 family: gfx908
 inherits: gfx9
 description: CDNA 1 (MI100)
-aliases: [cdna1]
+aliases: [gfx9, cdna1]
 processors: [gfx908]
 products: {mi100: gfx908}
 

@@ -2,9 +2,9 @@ format: 1
 family: gfx90a
 inherits: gfx908
 description: CDNA 2 (MI200)
-aliases: [cdna2]
+aliases: [gfx9, cdna2]
 processors: [gfx90a]
-products: {mi210: gfx90a, mi250: gfx90a, mi250x: gfx90a}
+products: {mi200: gfx90a, mi210: gfx90a, mi250: gfx90a, mi250x: gfx90a}
 
 cache: {line_size: 128}
 
@@ -16,6 +16,8 @@ policy:
 
 atomics:
   buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, add_f16x2, add_f64, max_f64]
+
+sync: {write_back: buffer_wbl2}
 
 pipeline:
   groups:
@@ -39,6 +41,9 @@ pipeline:
     matrix_read: {first: fast_matrix, second: [arithmetic, memory, lds], by_passes: {2: 5, 8: 11, 16: 19}}
     matrix_overwrite: {first: fast_matrix, second: [arithmetic, memory, lds], by_passes: {2: 5, 8: 11, 16: 19}}
     addend_overwrite: {first: fast_matrix, second: [arithmetic, memory, lds], by_passes: {2: 1, 4: 3, 8: 7, 16: 15}}
+    fast_to_double:
+      {rule: matrix-result, first: fast_matrix, first_uses: result, second: double_matrix, second_uses: addend,
+       by_passes: {2: 3, 8: 9, 16: 17}, only: [gfx90a], says: is added to before the matrix result is there}
     double_factor:
       {rule: matrix-result, first: double_matrix, first_uses: result, second: matrix, second_uses: factors,
        by_passes: {4: 6, 8: 11, 16: 19}, says: is multiplied before the matrix result is there}

@@ -2,7 +2,7 @@ format: 1
 family: gfx940
 inherits: gfx94x
 description: CDNA 3 (early MI300), where every store goes to system scope
-aliases: [gfx94x, gfx94, cdna3]
+aliases: [gfx9, gfx94x, gfx94, cdna3]
 processors: [gfx940, gfx941]
 
 policy:

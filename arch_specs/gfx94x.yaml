@@ -2,9 +2,9 @@ format: 1
 family: gfx94x
 inherits: gfx90a
 description: CDNA 3 (MI300)
-aliases: [gfx94, cdna3]
+aliases: [gfx9, gfx94, cdna3]
 processors: [gfx942, gfx9-4-generic]
-products: {mi300a: gfx942, mi300x: gfx942, mi325x: gfx942}
+products: {mi300: gfx942, mi300a: gfx942, mi300x: gfx942, mi308x: gfx942, mi325x: gfx942}
 
 cache:
   source: AMD's CDNA 3 architecture, as rocminfo reports it
@@ -23,6 +23,7 @@ policy:
   group_in_mode: null
 
 coherence:
+  ck_tile: {glc_dlc: 18}
   enumerators:
     DefaultCoherence: 0
     WAVE: 0
@@ -46,6 +47,8 @@ coherence:
 hazards:
   store_data: 2
 
+sync: {write_back: buffer_wbl2 sc0 sc1, invalidate: [buffer_inv sc1]}
+
 pipeline:
   groups:
     single_matrix: {match: v_mfma_f32_*_f32}
@@ -53,6 +56,8 @@ pipeline:
     part_result: {match: v_*_sdwa, having: ["dst_sel:[BW]*"]}
     upper_result: {match: ["v_*_?16", v_cvt_*8_f32], having: ["op_sel:*,1]"], but: packed}
     packed: {match: [v_pk_*, v_dot*, v_fma_mix*]}
+    carries: {match: [v_cndmask_*, v_addc_*, v_subb_*, v_subbrev_*]}
+    no_carry: {kinds: vector, but: carries}
     reads_lane: {match: [v_readlane_b32, v_readfirstlane_b32]}
   passes:
     "v_mfma_?32_16x16*": 4
@@ -89,8 +94,15 @@ pipeline:
       {rule: partial-result, first: [part_result, upper_result], first_uses: result, second: vector,
        second_uses: sources, registers: vector, states: 1, says: is read too soon after a part of it was written}
     scalar_result:
-      {rule: scalar-result, first: writes_scalar, first_uses: result, second: vector, second_uses: sources,
+      {rule: scalar-result, first: writes_scalar, first_uses: result, second: no_carry, second_uses: sources,
        registers: scalar, states: 2, says: is read too soon after a vector instruction wrote it}
+    scalar_beside_carry:
+      {rule: scalar-result, first: writes_scalar, first_uses: result, second: carries, second_uses: constants,
+       registers: scalar, states: 2, says: is read too soon after a vector instruction wrote it}
+    # AMD's guides ask for no wait state before a carry-in. LLVM pads all the same.
+    carry:
+      {rule: scalar-result, level: warning, first: writes_scalar, first_uses: result, second: carries,
+       second_uses: carry, states: 2, says: is read as a mask soon after a vector instruction wrote it}
     lane_source:
       {rule: lane-select, first: vector, first_uses: result, second: reads_lane, second_uses: first_source,
        registers: vector, states: 1, says: has a lane read too soon after it was written}

@@ -2,9 +2,9 @@ format: 1
 family: gfx950
 inherits: gfx94x
 description: CDNA 4 (MI350)
-aliases: [gfx94, cdna4]
+aliases: [gfx9, gfx94, cdna4]
 processors: [gfx950]
-products: {mi350x: gfx950, mi355x: gfx950}
+products: {mi350: gfx950, mi350x: gfx950, mi355x: gfx950}
 
 descriptor:
   copy_to_lds: [4, 12, 16]

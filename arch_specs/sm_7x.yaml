@@ -5,6 +5,7 @@ description: NVIDIA Volta to Ada
 aliases: [nvidia, cuda]
 isa: ptx
 processors: [sm_70, sm_72, sm_75, sm_80, sm_86, sm_87, sm_88, sm_89]
+generations: {volta: [sm_70, sm_72], turing: [sm_75], ampere: [sm_80, sm_86, sm_87], ada: [sm_89]}
 products: {v100: sm_70, t4: sm_75, a100: sm_80, a30: sm_80, a10: sm_86, a40: sm_86, rtx3090: sm_86, l4: sm_89,
            l40: sm_89, l40s: sm_89, rtx4090: sm_89}
 

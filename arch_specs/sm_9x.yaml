@@ -4,6 +4,7 @@ inherits: sm_7x
 description: NVIDIA Hopper and later
 aliases: [nvidia, cuda]
 processors: [sm_90, sm_100, sm_101, sm_103, sm_110, sm_120, sm_121]
+generations: {hopper: [sm_90], blackwell: [sm_100, sm_101, sm_103, sm_110, sm_120, sm_121]}
 products: {h100: sm_90, h200: sm_90, gh200: sm_90, b200: sm_100, gb200: sm_100, b300: sm_103, gb300: sm_103,
            rtx5090: sm_120}
 

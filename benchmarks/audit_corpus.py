@@ -12,14 +12,13 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import hazard_kernels
-import random_kernels
 from gfxgen.backends.load import load_catalog
 from gfxgen.toolchain.llvm import tool_for
 from gfxgen.toolchain.objects import DeviceCode, Unpacker
-from text_mutation import compile_text
+from support import hazard_kernels, random_kernels
+from support.text_mutation import compile_text
+from support.toolchain import GFXGEN, ROOT, run
 from timings import once
-from toolchain import GFXGEN, ROOT, run
 
 BUILDS = {
     "clang-19": "gfx90a gfx942 gfx1100",

@@ -1,27 +1,30 @@
 """Measures the generated code and the generator beside their baselines, and prints tables."""
 
 import argparse
+import json
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 import timings
-from chart import chart
-from static_counts import COPY_TARGETS, EXAMPLES, LOOP_TARGETS, TARGETS, example_counts, kernel_counts, loop_counts
-from toolchain import GFXGEN, ROOT, run, targets_of
+from support import counts
+from support.toolchain import GFXGEN, find, run, targets_of
 
-SIZES = (2, 4, 8, 16)
-
-# Quoted, not measured here: Composable Kernel's vector-ALU instructions for the guarded copy on COPY_TARGETS, with the
-# index within the block (June 2026, clang 22, -O3).
-COMPOSABLE_KERNEL = (28, 28, 22, 13)
-
+TARGETS = ["gfx90a", "gfx942", "gfx950", "gfx1100", "gfx1201"]
+COMPILERS = ["clang-18", "clang-20", "clang-22", "clang-23"]
 NVIDIA_LIMITS = {"A barrier across the grid": 0.95, "A copy of 1 GiB": 1.05}
+# The flags, and the most lines and files that they should give.
+OUTPUTS = {
+    "": (7000, 36),
+    "--drop-in ck": (2000, 2),
+    "--header non_caching --arch gfx90a,gfx942,gfx950": (800, 6),
+    "--header fence --arch gfx942": (300, 6),
+}
 
 
-def row(work, measured, ratio, limit, also=True, at_least=False):
-    met = also and (ratio >= limit if at_least else ratio <= limit)
-    target = f"{'at least' if at_least else 'at most'} {limit}x"
-    return work, measured, f"{ratio:.2f}x", target, "met" if met else "MISSED"
+def row(work, measured, ratio, limit, also=True):
+    return work, measured, f"{ratio:.2f}x", f"{limit}x", "met" if also and ratio <= limit else "MISSED"
 
 
 def print_table(head, rows):
@@ -30,70 +33,59 @@ def print_table(head, rows):
     print()
 
 
-def span(numbers):
-    numbers = list(numbers)
-    return f"{min(numbers)} to {max(numbers)}" if min(numbers) < max(numbers) else str(numbers[0])
+def cell(found):
+    return f"{found.instructions} / {found.round_trips} / {found.idle}"
 
 
-def loop_rows(headers, folder):
-    """Each cell is instructions / round trips / idle states."""
-    for target in LOOP_TARGETS:
-        builtins, obvious = (loop_counts(way, "clang-23", target, headers, folder) for way in ("builtins", "obvious"))
-        gathers = [
-            loop_counts("gathered", compiler, target, headers, folder, *flags) if target in targets_of(compiler) else {}
-            for compiler, flags in (("clang-19", []), ("clang-22", []), ("clang-22", ["-DGFXGEN_NO_MATRIX"]))
-        ]
-        for name, baseline in builtins.items():
-            ways = [way.get(name) for way in (builtins, obvious, *gathers)]
-            met = obvious[name].instructions <= 1.1 * baseline.instructions
-            met &= all(way.round_trips <= baseline.round_trips for way in ways if way)
-            cells = (f"{way.instructions} / {way.round_trips} / {way.idle}" if way else "-" for way in ways)
-            yield target, name, *cells, "met" if met else "MISSED"
+def loop_rows(compiler, target, hinted, headers):
+    with tempfile.TemporaryDirectory() as folder:
+        ways = ("builtins", "obvious", "gathered")
+        builtins, obvious, gathered = (counts.loop_counts(w, hinted, compiler, target, headers, folder) for w in ways)
+    rows = []
+    for name, base in builtins.items():
+        singles, batches = obvious[name], gathered[name]
+        has_builtin = compiler == "clang-23" and not hinted
+        limit = 1.1 * base.instructions if has_builtin else base.instructions + 5 * counts.LOOPS[name]
+        verdicts = (
+            max(singles.round_trips, batches.round_trips) <= base.round_trips,
+            singles.instructions <= limit,
+            batches.instructions + batches.idle <= 1.15 * (base.instructions + base.idle),
+        )
+        cells = (*map(cell, (base, singles, batches)), *("met" if met else "MISSED" for met in verdicts))
+        rows.append((compiler, target, name + ", hinted" * hinted, *cells))
+    return rows
 
 
-def batch_rows(counts):
-    for direction in ("load", "store"):
-        for size in SIZES:
-            ours, cached = ({t: counts[t][f"{direction}_{way}_{size}"] for t in TARGETS} for way in ("batch", "cached"))
-            ratios = {target: ours[target].instructions / cached[target].instructions for target in TARGETS}
-            worst = max(TARGETS, key=ratios.get)
-            yield (
-                f"{size} {direction}s",
-                f"{ours[worst].instructions} against {cached[worst].instructions}, on {worst}",
-                f"{ratios[worst]:.2f}x",
-                span(found.idle for found in ours.values()),
-                " against ".join(span(found.round_trips for found in way.values()) for way in (ours, cached)),
-                "met" if ratios[worst] <= 1.15 and not any(found.scratch for found in ours.values()) else "MISSED",
-            )
+def pipeline_rows(headers, folder):
+    for target, check, limit in (
+        ("gfx942", "hardware", 1.15), ("gfx950", "hardware", 1.15), ("gfx1250", "hardware", 1.5), ("gfx1250", "none", 1.1),
+    ):  # fmt: skip
+        raw, ours = (counts.pipeline_counts(way, target, headers, folder) for way in ("", check))
+        measured = f"{ours.instructions} instructions against {raw.instructions}"
+        yield row(f"A pipelined tile loop, {target}, {check}", measured, ours.instructions / raw.instructions, limit)
 
 
-def buffer_rows(counts):
-    block, grid = (tuple(counts[t][f"guarded_copy_{i}"].vector_alu for t in COPY_TARGETS) for i in ("block", "grid"))
-    measured = f"vector ALU {block} against a quoted {COMPOSABLE_KERNEL}; indexed across the grid, {grid}"
-    yield row("Guarded copy beside Composable Kernel's", measured, sum(block) / sum(COMPOSABLE_KERNEL), 0.8)
-    tiles = {
-        way: tuple(counts[target][f"tiles_{way}"].instructions for target in COPY_TARGETS)
-        for way in ("hardware", "builtin", "exact")
-    }
-    measured = "instructions {hardware} against {builtin}; with the exact check, {exact}".format(**tiles)
-    ratio = max(ours / raw for ours, raw in zip(tiles["hardware"], tiles["builtin"], strict=True))
-    yield row("Tile kernel, hardware check, beside the builtin", measured, ratio, 1)
-    scoped, hinted = (span(counts[t][f"words_{way}"].round_trips for t in TARGETS) for way in ("scoped", "hinted"))
-    yield "A copy of four 8-byte words", f"round trips {scoped}; with a hint, {hinted}", "", "", ""
+def access_rows(headers, folder):
+    for target in TARGETS:
+        found = counts.access_counts(target, headers, folder)
+        pairs = [(f"{way}_batch_{n}", f"{way}_cached_{n}", 1.15) for way in ("load", "store") for n in (4, 16)]
+        for ours, base, limit in [*pairs, ("tiles_hardware", "tiles_builtin", 1)]:
+            ratio = found[ours].instructions / found[base].instructions
+            yield row(f"{ours}, {target}", f"{cell(found[ours])} against {cell(found[base])}", ratio, limit)
+        for ours, base in (("tiles_exact", "tiles_hardware"), ("halves_any", "halves_even")):
+            measured = " against ".join(f"{found[n].instructions} ({found[n].whole} in all)" for n in (ours, base))
+            yield f"{ours} beside {base}, {target}", measured, "", "", ""
 
 
 def example_row(example, headers, folder):
+    targets = [target for target in TARGETS if target in targets_of("clang-19")]
     ours, raw = (
-        [example_counts(example, t, where, folder) for t in COPY_TARGETS]
-        for where in (headers, ROOT / "benchmarks/raw")
+        [counts.example_counts(example, target, where, folder) for target in targets]
+        for where in (headers, counts.KERNELS / "raw")
     )
-    scratch = sum(found.scratch for found in ours)
-    occupancy, registers = (
-        [tuple(getattr(found, key) for found in side) for side in (ours, raw)] for key in ("occupancy", "registers")
-    )
-    measured = "occupancy {} against {}; registers {} against {}; scratch {}".format(*occupancy, *registers, scratch)
-    ratio = min(a / b for a, b in zip(*occupancy, strict=True))
-    return row(f"{example} beside raw builtins", measured, ratio, 1, not scratch, at_least=True)
+    occupancy = [[found.occupancy for found in side] for side in (ours, raw)]
+    ratio, scratch = max(b / a for a, b in zip(*occupancy, strict=True)), any(found.scratch for found in ours)
+    return row(f"{example} beside raw builtins", "occupancy {} against {}".format(*occupancy), ratio, 1, not scratch)
 
 
 def nvidia_rows(lines):
@@ -110,40 +102,51 @@ def nvidia_rows(lines):
             yield row(f"{work}: {way} beside {baseline}", measured, float(nanoseconds) / theirs, limit)
 
 
-def timed_rows(headers, folder):
+def generator_rows(headers, folder):
     for target in ("gfx942", "gfx1201"):
         ours, empty = timings.compile_times(target, headers, folder)
-        yield row(
-            f"Including gfxgen.hpp, {target}", f"{ours * 1000:.0f} ms against {empty * 1000:.0f}", ours / empty, 2
-        )
+        measured = f"{ours * 1000:.0f} ms against {empty * 1000:.0f}"
+        yield row(f"Including gfxgen.hpp, {target}", measured, ours / empty, 1.4)
     imports, today, tenfold = timings.generate_times(folder)
     measured = f"{today[0] * 1000:.0f} ms against {imports[0] * 1000:.0f}; {today[1]:.0f} MB"
-    yield row("generate beside its imports", measured, today[0] / imports[0], 2, today[1] < 60)
-    measured = f"{tenfold[0] * 1000:.0f} ms; {tenfold[1]:.0f} MB, which is {tenfold[1] / today[1]:.1f}x"
+    yield row("generate beside its imports", measured, today[0] / imports[0], 1.5, today[1] < 60)
+    measured = f"{tenfold[0] * 1000:.0f} ms; {tenfold[1]:.0f} MB"
     yield row("generate, ten times the families", measured, tenfold[0] / today[0], 10, tenfold[1] <= 10 * today[1])
+    for flags, (most_lines, most_files) in OUTPUTS.items():
+        run(*GFXGEN, "generate", *flags.split(), "-o", output := Path(folder) / "output")
+        sizes = [file.read_text().count("\n") for file in output.iterdir()]
+        measured = f"{sum(sizes)} lines in {len(sizes)} files, against {most_lines} in {most_files}"
+        yield row(f"generate {flags}", measured, sum(sizes) / most_lines, 1, len(sizes) <= most_files)
+
+
+def record(headers, folder):
+    held = {name: found for build in counts.HELD for name, found in counts.held(*build, headers, folder).items()}
+    rows = (
+        f'"{name}": {json.dumps(found)}' for name, found in ({"columns": counts.Counts._fields[:-1]} | held).items()
+    )
+    counts.RECORD.write_text("{\n" + ",\n".join(rows) + "\n}\n")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--chart", type=Path, help="draw the chart into this SVG file too")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        headers = Path(folder) / "headers"
-        run(*GFXGEN, "generate", "-o", headers)
+    parser.add_argument("--record", action="store_true", help="only rewrite the counts that the tests hold")
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
+        run(*GFXGEN, "generate", "-o", headers := Path(folder) / "headers")
+        if parser.parse_args().record:
+            return record(headers, folder)
         # First, while this process is small: a child's peak memory starts from its parent's.
-        timed = list(timed_rows(headers, folder))
-        counts = {target: kernel_counts(target, headers, folder) for target in TARGETS}
-        examples = [example_row(example, headers, folder) for example in EXAMPLES]
-        nvidia = list(nvidia_rows(timings.nvidia_times(headers, folder)))
-        loops = list(loop_rows(headers, folder))
-    ways = ["builtins, clang 23", "load and store, 23", "gather, 19", "gather, 22", "gather, 22, no matrix"]
-    print_table(["target", "loop: instructions / round trips / idle states", *ways, ""], loops)
-    head = ["batch beside cached accesses", "instructions, at worst", "ratio", "idle states", "round trips", "1.15x"]
-    print_table(head, batch_rows(counts))
-    print_table(["work", "measured", "ratio", "target", ""], [*buffer_rows(counts), *examples, *nvidia, *timed])
-    print("The AMD rows are static counts from the disassembly. Nothing was timed on an AMD GPU.")
-    if arguments.chart:
-        arguments.chart.write_text(chart(counts["gfx942"], SIZES, "gfx942"))
+        rows = [*generator_rows(headers, folder), *pipeline_rows(headers, folder), *access_rows(headers, folder)]
+        rows += (example_row(example, headers, folder) for example in counts.EXAMPLES)
+        rows += nvidia_rows(timings.nvidia_times(headers, folder))
+        builds = [b for b in product(filter(find, COMPILERS), TARGETS, (False, True)) if b[1] in targets_of(b[0])]
+        loops = [row for some in pool.map(lambda build: loop_rows(*build, headers), builds) for row in some]
+    targets = ["no more round trips", "singles: 5 more each, or 1.1x", "batches: 1.15x"]
+    print_table(["compiler", "target", "loop", "builtins", "singles", "batches and gathers", *targets], loops)
+    for column, target in enumerate(targets, -len(targets)):
+        print(f"{target}: met in {sum(row[column] == 'met' for row in loops)} of {len(loops)}")
+    print()
+    print_table(["work", "measured", "ratio", "target", ""], rows)
+    print("An AMD cell is instructions / round trips / idle states on the usual path. Nothing was timed on an AMD GPU.")
 
 
 if __name__ == "__main__":

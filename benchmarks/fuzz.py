@@ -1,95 +1,64 @@
-"""Compiles seeded kernels that use the headers, straight to objects, and audits them. None may crash, hang or warn."""
+"""Compiles seeded kernels that use the headers. None may crash, hang or warn, and none may be weaker than its twin."""
 
 import argparse
-import json
 import os
-import random
-import subprocess
 import sys
 import tempfile
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-import user_kernels
-from toolchain import AMD_COMPILERS, GFXGEN, device_command, find, run, targets_of
+from support import trials
+from support.toolchain import GFXGEN, run
 
-LEVELS = ["-O0", "-O1", "-O2", "-O3"]
-KERNELS_IN_A_FILE = 10
-TIME_LIMIT = 120
-# These judge what a kernel's author meant, and kernels that are put together at random do race.
-ON_THE_KERNEL = ["in-flight-at-barrier", "flag-before-data", "poll-without-scope"]
+TWINS_IN_A_FILE = 100
 
 
-class Trial(NamedTuple):
-    seed: int
-    compiler: str
-    target: str
-    level: str
+def crashes(pool, seeds, folder):
+    drawn, faults = list(map(trials.draw, seeds)), 0
+    run(*GFXGEN, "generate", "-o", headers := Path(folder) / "headers")
+    for trial, fault in zip(
+        drawn, pool.map(partial(trials.fault_of, headers=headers, folder=folder), drawn), strict=True
+    ):
+        if fault:
+            faults += 1
+            print(f"{trial}\n{fault[:1500]}\n", flush=True)
+    print(f"{len(drawn) * trials.KERNELS_IN_A_FILE} kernels: {faults} of {len(drawn)} files had a fault")
+    return faults
 
 
-def draw(seed):
-    rng = random.Random(seed)
-    if rng.random() < 0.05:
-        return Trial(seed, "nvcc", rng.choice(["sm_75", "sm_80", "sm_90", "sm_120"]), rng.choice(["-G", "-O3"]))
-    compiler = rng.choice(AMD_COMPILERS)
-    # Most targets are RDNA, and would crowd out the few that have matrix instructions.
-    targets = targets_of(compiler)
-    cdna = [target for target in targets if target in ("gfx908", "gfx90a", "gfx942", "gfx950")]
-    return Trial(seed, compiler, rng.choice(cdna if rng.random() < 0.3 else targets), rng.choice(LEVELS))
+def _twins(seed):
+    trial = trials.draw(seed, nvidia=False)
+    return trial, trials.twins(
+        trial.compiler, trial.target, range(seed * TWINS_IN_A_FILE, (seed + 1) * TWINS_IN_A_FILE)
+    )
 
 
-def fault_of(trial, headers, folder, count=KERNELS_IN_A_FILE):
-    """What went wrong, or nothing."""
-    source, output = Path(folder) / f"{trial.seed}.hip", Path(folder) / f"{trial.seed}.o"
-    source.write_text(user_kernels.source(trial.seed, count))
-    if trial.compiler == "nvcc":
-        command = [find("nvcc"), "-std=c++17", "-x", "cu", f"-arch={trial.target}", trial.level]
-    else:
-        # The last is said of a kernel that asks for more waves than the GPU has room for.
-        warnings = ["-Wall", "-Wextra", "-Wno-unused-command-line-argument", "-Wno-pass-failed"]
-        command = device_command(find(trial.compiler), trial.target, trial.level, *warnings)
-    try:
-        result = run(*command, f"-I{headers}", "-c", source, "-o", output, check=False, timeout=TIME_LIMIT)
-    except subprocess.TimeoutExpired:
-        return f"the compiler did not finish in {TIME_LIMIT} s"
-    # Clang 19 says this of every build for a generic target.
-    if result.returncode or any("code object v6 is still" not in line for line in result.stderr.splitlines()):
-        return result.stderr
-    if not is_audited(trial):
-        return ""
-    audit = run(*GFXGEN, "audit", output, "--json", *(f"--ignore={rule}" for rule in ON_THE_KERNEL), check=False)
-    output.unlink()
-    if audit.returncode == 2:
-        return audit.stderr
-    report = json.loads(audit.stdout)
-    return "\n".join(map(str, report["findings"] + report["unanalysed"]))
-
-
-def is_audited(trial):
-    """Clang 23 comes with no disassembler."""
-    return trial.compiler != "nvcc" and (trial.compiler != "clang-23" or trial.target in targets_of("clang-22"))
+def twins(pool, seeds):
+    tally = Counter()
+    for trial, outcomes in pool.map(_twins, seeds):
+        tally.update(outcome.status for outcome in outcomes)
+        for status, what, expected, actual in (outcome[1:] for outcome in outcomes if outcome.status != "passed"):
+            print(f"{status}: {trial.compiler} {trial.target}: {what}\n    {expected}; but {actual}", flush=True)
+    print(f"{tally.total()} twins: {dict(tally)}")
+    return tally["failed"] + tally["not_checked"]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kernels", type=int, default=10_000)
+    parser.add_argument("--twins", type=int, default=5_000)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
-    trials = [draw(arguments.first_seed + n) for n in range(-(-arguments.kernels // KERNELS_IN_A_FILE))]
-    faults = 0
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(arguments.jobs) as pool:
-        headers = Path(folder) / "headers"
-        run(*GFXGEN, "generate", "-o", headers)
-        for trial, fault in zip(trials, pool.map(lambda trial: fault_of(trial, headers, folder), trials), strict=True):
-            if fault:
-                faults += 1
-                print(f"{trial}\n{fault[:1500]}\n", flush=True)
-    kernels = Counter(trial.compiler for trial in trials for _ in range(KERNELS_IN_A_FILE))
-    audited = KERNELS_IN_A_FILE * sum(map(is_audited, trials))
-    print(f"{kernels.total()} kernels {dict(kernels)}, {audited} audited; {faults} of {len(trials)} files had a fault")
+
+    def seeds(count, in_a_file):
+        return range(arguments.first_seed, arguments.first_seed - (-count // in_a_file))
+
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(arguments.jobs) as pool:
+        faults = twins(pool, seeds(arguments.twins, TWINS_IN_A_FILE))
+        faults += crashes(pool, seeds(arguments.kernels, trials.KERNELS_IN_A_FILE), folder)
     return 1 if faults else 0
 
 

@@ -5,9 +5,8 @@ import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
-import spec_mutation
-import template_mutation
-from mutants import verdict
+from support import spec_mutation, template_mutation
+from support.mutants import verdict
 
 
 def _score(tally):

@@ -9,7 +9,7 @@ import sys
 import time
 from pathlib import Path
 
-from toolchain import GFXGEN, ROOT, device_command, find, run
+from support.toolchain import GFXGEN, ROOT, device_command, find, run
 
 
 def once(command, output=subprocess.DEVNULL, fine=(0,)):
@@ -23,7 +23,7 @@ def once(command, output=subprocess.DEVNULL, fine=(0,)):
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
-def beside(*commands, runs=21):
+def beside(*commands, runs=11):
     samples = [[once(command(n)) for command in commands] for n in range(runs + 1)][1:]
     return [tuple(map(statistics.median, zip(*side, strict=True))) for side in zip(*samples, strict=True)]
 
@@ -74,5 +74,14 @@ def nvidia_times(headers, folder):
     if not find("nvidia-smi") or "GPU" not in run("nvidia-smi", "-L", check=False).stdout:
         return None
     program = Path(folder) / "nvidia"
-    run("nvcc", "-std=c++17", "-O3", "-arch=native", f"-I{headers}", ROOT / "benchmarks/nvidia.cu", "-o", program)
+    run(
+        "nvcc",
+        "-std=c++17",
+        "-O3",
+        "-arch=native",
+        f"-I{headers}",
+        ROOT / "benchmarks/kernels/nvidia.cu",
+        "-o",
+        program,
+    )
     return run(program).stdout.splitlines()

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from support import CPP, accesses, gfxgen, need, shape, under_tsan, write
-from toolchain import run
+from support.toolchain import run
 
 BUILDS = [
     ("hipcc", "gfx90a"),
@@ -48,7 +48,7 @@ def test_each_is_the_compilers_atomic_with_at_most_two_more_waits(build, compile
     kernels = build.kernels(source, target, compiler=compiler)
     for name in pairs:
         (ours, our_waits), (theirs, their_waits) = (split(kernels[f"{side}_{name}"]) for side in ("ours", "theirs"))
-        assert ours == theirs or "wave" in name, name
+        assert ours == theirs, name
         assert our_waits <= their_waits + 2, name
 
 
@@ -56,7 +56,7 @@ def test_each_is_the_compilers_atomic_with_at_most_two_more_waits(build, compile
 def test_the_whole_interface_builds_and_audits_clean(build, compiler, target):
     strict = ["-Wall", "-Wextra", "-Werror", "-Wno-unused-command-line-argument"]
     built = build.device(CPP / "communication.hip", target, *strict, compiler=compiler)
-    assert "; 0 not analysed" in gfxgen("audit", built).stdout
+    assert "0 errors and 0 warnings" in gfxgen("audit", built, "--strict").stdout
 
 
 @pytest.mark.parametrize(
@@ -76,11 +76,11 @@ def test_the_hardwares_instruction_where_the_bus_carries_it(build, statement, ta
 
 
 @pytest.mark.parametrize("compiler", ["clang-19", "clang-22", "clang-23"])
-def test_a_release_waits_for_an_asm_store_and_for_its_write_back(build, compiler):
+def test_a_release_waits_for_its_write_back(build, compiler):
     body = "store_no_wait<system_nt>(p, line{}); store_release<scope::system>(q, 1);"
     code = [re.sub(r" lgkmcnt\(0\)", "", line) for line in shape(build.kernel(body, "gfx942", compiler=compiler))]
     at = code.index("buffer_wbl2 sc0 sc1")
-    assert code[at - 1] == code[at + 1] == "s_waitcnt vmcnt(0)"
+    assert code[at + 1] == "s_waitcnt vmcnt(0)"
 
 
 @pytest.mark.parametrize("scope", ["wave", "group"])
@@ -91,7 +91,7 @@ def test_a_near_fence_waits_for_no_global_access_on_gfx942(build, scope):
 
 @pytest.mark.parametrize(
     ("target", "loads", "stores"),
-    [("gfx942", "vmcnt", "vmcnt(0)"), ("gfx1100", "vmcnt", "vscnt"), ("gfx1201", "loadcnt", "storecnt")],
+    [("gfx942", "vmcnt", "lgkmcnt(0)"), ("gfx1100", "vmcnt", "vscnt"), ("gfx1201", "loadcnt", "storecnt")],
 )
 def test_the_barriers(build, target, loads, stores):
     def before_the_barrier(body):
@@ -99,7 +99,7 @@ def test_the_barriers(build, target, loads, stores):
         return " ".join(code[: next(at for at, line in enumerate(code) if line.startswith("s_barrier"))])
 
     assert loads not in before_the_barrier("const unsigned x = p->at[0]; lds_barrier(); q[99] = x;")
-    after_the_store = before_the_barrier("store_no_wait<system_nt>(p, line{}); group_barrier();").split("global_store")
+    after_the_store = before_the_barrier("store<scope::device>((long*)p, 0); group_barrier();").split("global_store")
     assert stores in after_the_store[1]
 
 

@@ -1,15 +1,14 @@
 """The rules of audit, on hand-written code and on the compiler's."""
 
+import json
 import random
 import re
 
 import pytest
 
-import hazard_kernels
-import random_kernels
-from audited import LOAD, USE, assembly, audit
-from support import need, write
-from text_mutation import compile_text
+from support import gfxgen, hazard_kernels, need, random_kernels, write
+from support.audited import LOAD, USE, assembly, audit
+from support.text_mutation import compile_text
 
 OTHER = "global_load_dword v1, v[8:9], off"
 STORE = "global_store_dwordx4 v[8:9], v[0:3], off"
@@ -109,7 +108,39 @@ MENDED = [
     ("gfx803", "dpp", "v_mov_b32 v0, 1; <s_nop 1>; v_mov_b32_dpp v1, v0 row_shr:1"),
     ("gfx900", "lane-select", "v_readfirstlane_b32 s4, v0; <s_nop 3>; v_readlane_b32 s5, v1, s4"),
     ("gfx950", "permlane", "v_mov_b32 v0, 1; <s_nop 1>; v_permlane32_swap_b32 v0, v1"),
-    ("gfx950", "m0", "s_mov_b32 m0, 0; <s_nop 0>; buffer_load_dword v1, s[4:7], 0 offen lds"),
+    ("gfx950", "m0", "s_mov_b32 m0, 0; <s_nop 0>; global_load_lds_dword v1, s[4:5]"),
+    ("gfx942", "scalar-result", "v_readlane_b32 s4, v0, 1; <s_nop 1>; v_mov_b32 v1, s4"),
+    (
+        "gfx942",
+        "hardware-register",
+        "s_setreg_b32 hwreg(HW_REG_MODE), s0; <s_nop 1>; s_getreg_b32 s1, hwreg(HW_REG_MODE)",
+    ),
+    (
+        "gfx90a",
+        "matrix-result",
+        "v_mfma_f32_32x32x2f32 v[0:15], v20, v21, v[0:15]; s_nop 7; s_nop 7; <s_nop 0>; "
+        "v_mfma_f64_16x16x4f64 v[30:37], v[22:23], v[24:25], v[2:9]",
+    ),
+    ("gfx1250", "replayed-source", f"{DATA}; <s_wait_xcnt 0>; v_mov_b32 v0, 0"),
+    ("gfx1201", "expert-mode", f"{EXPERT}; {DATA}; <s_wait_alu depctr_vm_vsrc(0)>; v_mov_b32 v0, 0"),
+    ("gfx942", "flag-without-write-back", f"{DATA}; <buffer_wbl2 sc0 sc1>; s_waitcnt vmcnt(0); {FLAG} sc0 sc1"),
+    (
+        "gfx942",
+        "flag-before-other-waves",
+        f"{DATA} sc0 sc1; <s_waitcnt vmcnt(0)>; s_barrier; s_waitcnt 0; {FLAG} sc0 sc1",
+    ),
+    (
+        "gfx942",
+        "read-without-acquire",
+        f"{DATA}; buffer_wbl2 sc1; s_waitcnt 0; v_mov_b32 v2, 1; global_atomic_add v2, v3, v2, s[2:3] sc0; "
+        "s_waitcnt 0; <buffer_inv sc1>; global_load_dword v4, v5, s[0:1]",
+    ),
+    (
+        "gfx1100",
+        "lds-reused-without-barrier",
+        "v_lshlrev_b32 v1, 2, v0; v_xor_b32 v2, 0x100, v1; .Lpass:; ds_store_b32 v1, v3; s_waitcnt 0; s_barrier; "
+        "ds_load_b32 v3, v2; s_waitcnt 0; <s_barrier>; s_cbranch_scc1 .Lpass",
+    ),
     ("gfx1010", "lds-branch", f"{STORE}; <s_waitcnt_vscnt null, 0>; s_cbranch_scc1 .Lend; ds_write_b32 v1, v0; .Lend:"),
     ("gfx1250", "expert-mode", f"{EXPERT}; v_mov_b32 v8, 0; <s_wait_alu depctr_va_vdst(0)>; {LOAD}"),
     ("gfx942", AT_BARRIER, "ds_write_b32 v1, v0; <s_waitcnt lgkmcnt(0)>; s_barrier; ds_read_b32 v3, v2"),
@@ -123,7 +154,7 @@ MENDED = [
     ("gfx1250", AT_BARRIER, f"tensor_load_to_lds s[4:7], s[8:15]; <s_wait_tensorcnt 0>; {MEET}; ds_load_b32 v3, v2"),
     ("gfx950", "copy-in-flight", f"{COPY}; <s_waitcnt vmcnt(0)>; ds_read_b32 v3, v2"),
     ("gfx950", "copy-in-flight", f"{COPY}; v_mov_b32 v2, 0; <v_mov_b32 v2, 0x4000>; ds_read_b32 v3, v2"),
-    ("gfx942", "flag-before-data", f"{DATA}; <buffer_wbl2 sc0 sc1; s_waitcnt vmcnt(0)>; {FLAG} sc0 sc1"),
+    ("gfx942", "flag-before-data", f"{DATA}; <buffer_wbl2 sc1; s_waitcnt vmcnt(0)>; {FLAG} sc1"),
     ("gfx1201", "flag-before-data", f"{DATA}; s_wait_loadcnt 0; <s_wait_storecnt 0>; {FLAG} scope:SCOPE_DEV"),
     (
         "gfx1250",
@@ -137,7 +168,17 @@ MENDED = [
         "s_mov_b32 s7, 0x20000; <s_mov_b32 s7, 0x31004000>; buffer_load_b32 v2, v1, s[4:7], 0 offen",
     ),
 ]
-WARNINGS = (AT_BARRIER, "copy-in-flight", "flag-before-data", "poll-without-scope", "foreign-descriptor")
+WARNINGS = (
+    AT_BARRIER,
+    "copy-in-flight",
+    "flag-before-data",
+    "poll-without-scope",
+    "foreign-descriptor",
+    "flag-without-write-back",
+    "flag-before-other-waves",
+    "read-without-acquire",
+    "lds-reused-without-barrier",
+)
 for target, rule, code in MENDED:
     CASES += [(target, re.sub("<.*?>", "", code), rule), (target, re.sub("[<>]", "", code), None)]
 
@@ -152,6 +193,52 @@ def test_hand_written_code(target):
     }
     assert all((finding["level"] == "warning") == (finding["rule"] in WARNINGS) for finding in report["findings"])
     assert (report["functions"], report["unanalysed"]) == (len(cases), [])
+
+
+@pytest.mark.parametrize("target", sorted({case[0] for case in MENDED}))
+def test_a_suggested_fix_is_enough(target):
+    """For those that put instructions before the second one, or between the two."""
+    broken = {
+        f"k{n}": re.sub("<.*?>", "", code).replace(".L", f".L{n}")
+        for n, (t, _, code) in enumerate(MENDED)
+        if t == target
+    }
+    lines = assembly(broken).split("\n")
+    findings = audit(write("k.s", "\n".join(lines)), "--arch", target, "--strict", status=1)["findings"]
+    mended = set()
+    for finding in findings:
+        fix = re.search(
+            r"(put|at least) ('.*') (before|between|after) the (two|second|load|flag|barrier|read)(, (\d+) times)?",
+            finding["fix"],
+        )
+        if fix:
+            added = "\n".join(re.findall("'(.*?)'", fix[2]) * int(fix[6] or 1)).replace("; ", "\n")
+            after_first = fix[3] == "after" or finding["rule"] == "flag-before-other-waves"
+            at = int(finding["first" if after_first else "second"]["source"].split(":")[1]) - 1 + (fix[3] == "after")
+            lines[at] = f"{lines[at]}\n{added}" if after_first else f"{added}\n{lines[at]}"
+            mended.add(finding["kernel"])
+    again = json.loads(gfxgen("audit", write("k.s", "\n".join(lines)), "--arch", target, "--json").stdout)
+    assert not mended & {finding["kernel"] for finding in again["findings"]}
+    assert len(mended) >= len(broken) - 2
+
+
+@pytest.mark.parametrize(
+    ("code", "rule"),
+    [
+        ("s_mov_b32 m0, 0; buffer_load_dword v1, s[4:7], 0 offen lds", "m0"),
+        ("v_cmp_eq_u32 vcc, 0, v0; v_cndmask_b32 v1, v2, v3, vcc", "scalar-result"),
+    ],
+)
+def test_what_only_llvm_pads_for_is_a_warning(code, rule):
+    (finding,) = audit(write("k.s", assembly({"k": code})), "--arch", "gfx942", status=0)["findings"]
+    assert (finding["rule"], finding["level"]) == (rule, "warning")
+
+
+def test_a_mask_is_overwritten_in_a_wave_of_64():
+    code = "v_cndmask_b32 v1, v2, v3, s[2:3]; s_mov_b64 s[2:3], 0; {}; s_mov_b32 s4, s2"
+    text = assembly({"early": code.format("s_nop 0"), "waited": code.format("s_waitcnt_depctr 0xfffe")})
+    path = write("k.s", f'.amdgcn_target "amdgcn-amd-amdhsa--gfx1100"\n.ident "clang version 22"\n{text}')
+    assert [(f["kernel"], f["rule"]) for f in audit(path, status=1)["findings"]] == [("early", "mask-write")]
 
 
 @pytest.mark.parametrize(("between", "errors"), [(0, 1), (4, 1), (5, 0)])

@@ -1,14 +1,16 @@
 """The kinds of file that audit reads."""
 
+import gzip
 import shutil
+import tarfile
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from audited import FAULT, LOAD, USE, assembled, assembly, audit
 from support import gfxgen, need, write
-from toolchain import device_command, run
+from support.audited import FAULT, LOAD, USE, assembled, assembly, audit
+from support.toolchain import device_command, run
 
 FAULTY = """#include <hip/hip_runtime.h>
 extern "C" __global__ void NAME(int* p) {
@@ -96,6 +98,40 @@ def test_folders_archives_and_wheels():
     write("all/cut.a", Path("lib.a").read_bytes()[:200])
     report = audit("all", status=2)
     assert (len(report["findings"]), report["errors"]) == (3, ["all/cut.a: it is a truncated or damaged archive"])
+
+
+def test_a_folder_has_nothing_that_is_passed_over_in_silence():
+    for name in ("thin", "linked", "packed", "tarred"):
+        assembled(f"elsewhere/{name}/k.o", "gfx942", {name: FAULT})
+    write("all/k.co.gz", gzip.compress(Path("elsewhere/packed/k.o").read_bytes()))
+    with tarfile.open("all/k.tar.xz", "w:xz") as tar:
+        tar.add("elsewhere/tarred")
+    run(need("ar"), "qcT", "all/thin.a", "elsewhere/thin/k.o")
+    for name, target in (("link", "../elsewhere/linked"), ("loop", "."), ("gone", "absent")):
+        Path("all", name).symlink_to(target)
+    write("all/no_target.s", assembly({"k": FAULT})), write("all/k.co.zst", b"\x28\xb5\x2f\xfd")
+    report = audit("all", status=1)
+    assert sorted(finding["kernel"] for finding in report["findings"]) == ["linked", "packed", "tarred", "thin"]
+    assert [unread["file"] for unread in report["unanalysed"]] == ["all/gone", "all/k.co.zst", "all/no_target.s"]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_LZMA, zipfile.ZIP_BZIP2, zipfile.ZIP_DEFLATED])
+def test_a_damaged_member_is_named(method):
+    with zipfile.ZipFile("x.whl", "w", method) as wheel:
+        wheel.writestr("k.so", b"\x7fELF" + bytes(range(256)) * 9)
+    whole = Path("x.whl").read_bytes()
+    write("x.whl", whole[:44] + b"\xff" * 20 + whole[64:])
+    assert "x.whl(k.so): it is truncated, damaged or locked" in gfxgen("audit", "x.whl", status=2).stderr
+
+
+@pytest.mark.parametrize(("levels", "status"), [(4, 1), (5, 2)])
+def test_the_limit_on_nesting(levels, status):
+    name = assembled("k.o", "gfx942", {"k": FAULT})
+    for _ in range(levels):
+        with zipfile.ZipFile(f"{name}.zip", "w") as archive:
+            archive.write(name)
+        name += ".zip"
+    assert bool(audit(name, status=status)["errors"]) == (levels == 5)
 
 
 def test_an_archive_past_the_limit_is_refused_before_it_is_unpacked():

@@ -1,13 +1,14 @@
 """What a CI job needs of audit: levels, filters, a baseline and SARIF."""
 
 import json
+import re
 import textwrap
 from pathlib import Path
 
 import pytest
 
-from audited import FAULT, LOAD, USE, assembled, assembly, audit
 from support import gfxgen, need, write
+from support.audited import FAULT, LOAD, USE, assembled, assembly, audit
 
 WARNING = "ds_write_b32 v1, v0; s_barrier; ds_read_b32 v3, v2"
 UNKNOWN = ".long 0xffffffff"
@@ -29,6 +30,7 @@ def test_a_finding_names_everything_and_one_cause_is_told_once():
             the same at 1 more place: src/k.s:9
 
         src/k.s: gfx942: other: not analysed: gfxgen cannot follow '.long 0xffffffff', at 0x28
+        load-in-flight: 1 error
         1 error and 0 warnings in 1 function (0 kernels) of 1 code object; 1 not analysed
         """)
 
@@ -42,7 +44,7 @@ def test_only_strict_fails_on_a_warning_or_on_what_was_not_analysed(code):
 @pytest.mark.parametrize(
     ("flags", "kernels"),
     [
-        ("", ["gemm_a", "gemm_b", "copy"]),
+        ("", ["gemm_a", "copy", "gemm_b"]),
         ("--rule load-in-flight", ["gemm_a", "copy"]),
         ("--ignore Load-In-Flight", ["gemm_b"]),
         ("--kernel gemm_*", ["gemm_a", "gemm_b"]),
@@ -59,7 +61,7 @@ def test_filters(flags, kernels):
         ("--rule load-in-fligt", "did you mean 'load-in-flight'"),
         ("--kernel absent", "no function matches --kernel"),
         ("--baseline k.s", "is not a baseline"),
-        ("--sarif k.s", "a file of their own"),
+        ("--sarif k.s", "a file of its own"),
     ],
 )
 def test_a_flag_that_would_hide_or_lose_something_is_refused(flags, message):
@@ -89,6 +91,8 @@ def test_sarif():
         ("load-in-flight", "error"),
         ("in-flight-at-barrier", "warning"),
     ]
+    assert "sarif-2.1.0" in log["$schema"]
+    assert all(rule[key]["text"] for rule in run["tool"]["driver"]["rules"] for key in ("shortDescription", "help"))
     in_text, in_object = (result["locations"][0]["physicalLocation"] for result in run["results"])
     assert (in_text["artifactLocation"]["uri"], in_text["region"]["startLine"]) == ("my%20src/k.s", 5)
     assert in_object["artifactLocation"]["uri"] == "k.o"
@@ -97,3 +101,13 @@ def test_sarif():
 def test_jobs_do_not_change_the_report():
     files = [text_file(f"k{n}.s", k=FAULT, w=WARNING) for n in range(5)]
     assert audit(*files, "--jobs", 1, status=1) == audit(*files, "--jobs", 3, status=1)
+
+
+def test_the_worst_comes_first_and_a_few_of_each_rule_are_shown():
+    need("llvm-mc-22")
+    padding = {f"pad{n}": "v_mov_b32 v0, 1; v_mov_b32_dpp v1, v0 row_shr:1" for n in range(5)}
+    file = text_file("k.s", **padding, race=WARNING, wait=FAULT)
+    printed = gfxgen("audit", file, status=1).stdout
+    assert re.findall(r"^k\.s: gfx942: (\w+)", printed, re.MULTILINE) == ["wait", "race", "pad0", "pad1", "pad2"]
+    assert "\ndpp: 5 errors; --all shows all" in printed
+    assert "pad4" in gfxgen("audit", file, "--all", status=1).stdout

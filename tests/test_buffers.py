@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support import CPP, accesses, need, shape, write
-from toolchain import run
+from support.toolchain import run
 
 TILE = "alignas(16) SHARED unsigned tile[1024]; auto lds = make_dynamic_buffer<AddressSpaceEnum::Lds>(tile, 1024);"
 
@@ -49,12 +49,11 @@ def test_with_no_check_nvidias_code_is_that_of_pointers(build, tmp_path):
         ("gfx1100", 4, "buffer_load_b128 .* offen"),
     ],
 )
-def test_copy_to_lds_is_the_hardwares_where_there_is_one(build, target, count, expected):
+def test_an_asynchronous_copy_is_the_hardwares_where_there_is_one(build, target, count, expected):
     body = f"""{TILE} make_dynamic_buffer<Global, scope::wave, range_check::none>(q, n)
-        .CopyToLds<decltype(lds), {count}>(lds, {count} * THREAD, 64, true); wait_lds_copies<2>(); *q = tile[n];"""
+        .AsyncCopyToLds<decltype(lds), {count}>(lds, {count} * THREAD, 64, true); wait_lds_copies(); *q = tile[n];"""
     code = build.kernel(body, target)
     assert re.fullmatch(expected, accesses(code)[0])
-    assert ("s_wait_asynccnt 0x2" if target == "gfx1250" else "s_waitcnt vmcnt(2)") in code
     assert not any("readfirstlane" in line for line in code)
 
 
@@ -107,3 +106,39 @@ def test_transposed_loads(build, target, space, value, expected):
 def test_a_64_bit_sum_is_the_hardwares(build, maker, expected):
     code = build.kernel(f"make_{maker}dynamic_buffer<Global>((long*)q, n).AtomicAdd(THREAD, true, 1l);", "gfx942")
     assert shape(accesses(code)) == [expected]
+
+
+def test_a_subspan_on_the_cpu(build):
+    program = """int main() { int m[6] = {1, 2, 3, 4, 5, 6};
+        const auto b = make_dynamic_buffer<Global>(m, 5);
+        for (long skip : {2l, 5l, 6l, -1l, 1l << 32})
+            for (int i : {-1, 0, 2, 3}) __builtin_printf("%d", b.subspan(skip).Get<int>(i, true)); }"""
+    assert run(build.host(f"#include <initializer_list>\n{program}")).stdout == "0350" + "0000" * 4
+
+
+def test_a_subspan_costs_no_vector_instruction(build):
+    body = "*q = make_dynamic_buffer<Global>(q, n){}.Get<unsigned>(THREAD, true);"
+    whole, part = (
+        [line for line in build.kernel(body.format(call), "gfx942") if line.startswith("v_")]
+        for call in ("", ".subspan(n / 3)")
+    )
+    assert len(part) == len(whole)
+
+
+def test_vector_sums_are_one_instruction_on_sm_90(build, tmp_path):
+    source = """#include "kernel.hpp"
+    template <class T, int N> INLINE void add(void* p) { make_dynamic_buffer<Global>((T*)p, 64).AtomicAdd(0, true, *(vec<T, N>*)p); }
+    KERNEL k(void* p) { add<float, 2>(p), add<float, 4>(p), add<gfxgen::half, 8>(p), add<bfloat16, 4>(p); }"""
+    run(
+        need("nvcc"),
+        "-std=c++17",
+        "-arch=sm_90",
+        f"-I{build.headers}",
+        f"-I{CPP}",
+        "-ptx",
+        "-o",
+        "k.ptx",
+        write("k.cu", source),
+    )
+    found = re.findall(r"red\.\S*?(v\d\.\w+)", (tmp_path / "k.ptx").read_text())
+    assert found == ["v2.f32", "v4.f32", "v4.f16x2", "v2.bf16x2"]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from support import contents, gfxgen, need, write
-from toolchain import ROOT, run
+from support.toolchain import ROOT, run
 
 WITH_GFXGEN = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
@@ -61,7 +61,7 @@ def library(get_gfxgen, *settings, **options):
     """Configures a header-only library, and gives the text of one of its headers."""
     write("mine/CMakeLists.txt", LIBRARY.format(get_gfxgen=get_gfxgen))
     write("mine/NOTICE", "Copyright of mine\n")
-    return (cmake("mine", *settings, **options) / "gfxgen/memory/include/gfxgen.hpp").read_text()
+    return (cmake("mine", *settings, **options) / "gfxgen/memory/include/detail_target.hpp").read_text()
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git URL"])
@@ -107,7 +107,7 @@ def test_the_readme_goes_from_install_to_a_verified_kernel(repository):
 
 @pytest.mark.parametrize("way", ["FetchContent", "add_subdirectory"])
 def test_cmake_runs_the_revision_that_it_was_given(repository, way):
-    with (repository / "templates/gfxgen.hpp.j2").open("a") as template:
+    with (repository / "templates/detail_target.hpp.j2").open("a") as template:
         template.write("// only in this revision\n")
     git("commit", "-am", "mark", cwd=repository)
     revision = git("rev-parse", "HEAD", cwd=repository).stdout.strip()
@@ -129,6 +129,19 @@ def test_cmake_takes_the_union_of_the_projects_targets():
     }
     header = library("find_package(gfxgen REQUIRED)", *(f"-D{k}={v}" for k, v in lists.items()), env=WITH_GFXGEN)
     assert "// Targets: gfx90a gfx942 gfx1100 sm_80 sm_90 amdgcnspirv\n" in header
+
+
+def test_cmake_keeps_a_configs_targets_and_serves_all_for_a_native_that_finds_none(tmp_path):
+    write("mine/own.yaml", "format: 1\narch: [gfx1100]\n")
+    calls = "gfxgen_add_library(own CONFIG own.yaml)\ngfxgen_add_library(every ARCHS native)"
+    write("bin/nvidia-smi", "#!/bin/sh\nexit 1\n").chmod(0o755)
+    settings = ["-DGPU_TARGETS=gfx90a", f"-Dgfxgen_DIR={gfxgen('cmake-dir').stdout.strip()}"]
+    if Path("/dev/kfd").exists():
+        pytest.skip("this machine has an AMD GPU")
+    path = {"PATH": f"{tmp_path}/bin{os.pathsep}{WITH_GFXGEN['PATH']}"}
+    assert "// Targets: gfx90a\n" in library(f"find_package(gfxgen REQUIRED)\n{calls}", *settings, env=path)
+    own, every = (Path(f"mine-build/gfxgen/{name}/include/detail_target.hpp").read_text() for name in ("own", "every"))
+    assert ("// Targets: gfx1100\n" in own, "// Targets: gfx801" in every) == (True, True)
 
 
 @pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])

@@ -7,7 +7,7 @@ import struct
 import pytest
 
 from support import CPP
-from toolchain import run
+from support.toolchain import run
 
 
 @pytest.mark.parametrize(

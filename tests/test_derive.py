@@ -11,7 +11,7 @@ from gfxgen.derive.write import spec_text
 from gfxgen.spec.model import DIRECTIONS, SCOPES
 from gfxgen.toolchain.compilers import open_compiler
 from support import gfxgen, need, write
-from toolchain import ROOT
+from support.toolchain import ROOT
 
 COMPILERS = dict.fromkeys(
     ["gfx801", "gfx900", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1010", "gfx1030", "gfx1100", "gfx1201", "gfx1250"],
@@ -39,9 +39,8 @@ def observable(family):
         "roles": (waits.loads, waits.stores, waits.lds, waits.scalar, waits.immediate),
         "widths": [waits.counters[name].width for name in (waits.loads, waits.lds)],
         "system atomics": family.atomics.system,
-        "states": (hazards.store_data, hazards.scalar_base, hazards.clause, max(hazards.matrix.values(), default=0)),
-        "waits": {key: set(names) for key, names in hazards.counters().items()},
-        "dot": max(hazards.dot.values(), default=0),
+        "states": (hazards.store_data, hazards.scalar_base, hazards.clause),
+        "waits": set(hazards.before_store),
     }
 
 
@@ -53,7 +52,7 @@ def test_blind(tmp_path, processor):
         shutil.copy(ROOT / "arch_specs" / name, vocabulary)
     blind = load_catalog(built_in_dir=vocabulary)
     assert not blind.families
-    facts = derive(open_compiler(need(COMPILERS[processor]), blind.amd().assembly), processor, blind.amd().syntax)
+    facts = derive(open_compiler(need(COMPILERS[processor]), blind.amd().assembly), processor)
     specs = write("specs/derived.yaml", spec_text(processor, "amdgcn", facts)).parent
     (derived,) = load_catalog([specs], vocabulary).families
     assert observable(derived) == observable(load_catalog().family_of(processor))

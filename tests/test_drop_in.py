@@ -1,11 +1,12 @@
 """--drop-in ck, against a stand-in for that project's declarations."""
 
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
-from support import CPP, DATA, accesses, gfxgen, need, shape, write
+from support import CPP, DATA, accesses, gfxgen, shape, write
 
 UTILITY = Path("include/ck/utility")
 THEIRS = "amd_address_space c_style_pointer_cast data_type enable_if generic_memory_space_atomic amd_buffer_addressing"
@@ -17,6 +18,7 @@ def project(build):
     shutil.copytree(DATA / "ck_stand_in", "include")
     gfxgen(*DROP_IN)
     assert {file.name for file in UTILITY.iterdir()} == {"amd_buffer_coherence.hpp", "dynamic_buffer.hpp"}
+    gfxgen(*DROP_IN, "--check")
     for name in [*THEIRS.split(), "amd_buffer_addressing_builtins"]:
         write(UTILITY / f"{name}.hpp", "")
     build.headers = Path("include")
@@ -34,16 +36,51 @@ def test_its_callers_build_and_get_its_range_check(project, compiler):
     assert not any("mbcnt" in line or "readfirstlane" in line for line in kernels["direct"])
 
 
-def test_check_and_verify_know_it(project):
-    gfxgen(*DROP_IN, "--check")
-    assert "ld.relaxed" not in (UTILITY / "dynamic_buffer.hpp").read_text()
-    printed = gfxgen("verify", "--headers", UTILITY, "--arch", "gfx942", "--compiler", need("clang-22")).stdout
-    assert printed.splitlines()[1].split()[:3] == ["gfx942", "ok", "ok"]
-
-
 @pytest.mark.parametrize(
     "flags", ["--namespace mine", "--header wave", "--single-header", "--coherence-style ck_tile", "--arch sm_90"]
 )
 def test_a_flag_that_contradicts_it(flags):
     assert "--drop-in ck" in gfxgen(*DROP_IN, *flags.split(), status=2).stderr
     assert not UTILITY.exists()
+
+
+def test_a_transposed_read_of_lds_transposes_or_does_not_compile(project):
+    source = write(
+        "k.hip",
+        """#include "ck/utility/dynamic_buffer.hpp"
+    typedef _Float16 half8 __attribute__((ext_vector_type(8)));
+    extern "C" __attribute__((global)) void k(half8* out, int i) { __attribute__((shared)) _Float16 tile[512];
+        tile[i] = 1; *out = ck::make_dynamic_buffer<ck::AddressSpaceEnum::Lds>(tile, 512).Get<half8, true>(8 * i, true); }""",
+    )
+    assert [line for line in project.kernels(source, "gfx1250")["k"] if line.startswith("ds_load_tr16_b128")]
+    assert "no transposed loads" in project.refused(source, "gfx942")
+
+
+def test_newer_members_call_that_projects_helpers(project):
+    write(
+        UTILITY / "data_cache_prefetch.hpp",
+        """#define SAY(text) asm volatile("; " text)
+    #define HELPER __attribute__((device, always_inline)) inline
+    template <auto> struct GlobalPrefetchDataOp { HELPER void operator()(const void*) { SAY("prefetch"); } };""",
+    )
+    write(
+        UTILITY / "amd_tdm.hpp",
+        """namespace ck {
+    namespace detail { template <class, int, class... A> HELPER int MakeTDMDescriptorPack(A...) { return 0; } }
+    template <auto> HELPER void amd_tensor_load_to_lds(int) { SAY("tensor"); }
+    template <class T> HELPER T amd_wave_read_first_lane(T p) { return p; }
+    template <class, int, int, bool, auto, class... A> HELPER void amd_async_load_global_to_lds(A...) { SAY("async"); }
+    template <class, int, int, bool, auto, class... A> HELPER void amd_async_load_global_to_lds_assembly(A...) {} }""",
+    )
+    source = write(
+        "k.hip",
+        """#include "ck/utility/dynamic_buffer.hpp"
+    extern "C" __attribute__((global)) void k(float* p) {
+        const auto in = ck::make_dynamic_buffer<ck::AddressSpaceEnum::Global>(p, 64);
+        auto lds = ck::make_dynamic_buffer<ck::AddressSpaceEnum::Lds>(p, 64);
+        in.Prefetch<float>(0, true), in.AsyncCopyToLds<decltype(lds), 4, 0>(lds, 0, 0, true);
+        in.TdmCopyToLds<2>(lds, 0, 0, 1, 2, 3, 4); }""",
+    )
+    assert re.findall(
+        r"; (prefetch|async|tensor)$", project.device(source, "gfx1250", "-S").read_text(), re.MULTILINE
+    ) == ["prefetch", "async", "tensor"]

@@ -6,7 +6,7 @@ import pytest
 
 from gfxgen.backends.load import load_catalog
 from gfxgen.files import write_files
-from gfxgen.isa.instructions import Reader
+from gfxgen.isa.decoding.instructions import Reader
 from gfxgen.operations import Operation
 from gfxgen.probes import probe_files
 from gfxgen.probes.listing import compile_probes, read_listing
@@ -15,7 +15,7 @@ from gfxgen.verify.calls.base import Call, given, pointer, uniform
 from gfxgen.verify.observe import observe
 from gfxgen.verify.program import program_of
 from support import need, write
-from toolchain import run
+from support.toolchain import run
 
 FUNCTIONS, LANES = 40, 4
 STATEMENTS = [

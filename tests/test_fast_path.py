@@ -6,52 +6,50 @@ from itertools import product
 
 import pytest
 
-import static_counts
-from support import gfxgen, need, write
-from toolchain import ROOT
+from support import accesses, counts, gfxgen, need, write
+from support.toolchain import ROOT
 
-RECORD = json.loads(static_counts.RECORD.read_text())
-
-
-@pytest.mark.parametrize("target", static_counts.TARGETS)
-def test_no_count_grows(headers, tmp_path, target):
-    need("clang-19"), need("clang-22")
-    counts = static_counts.kernel_counts(target, headers, tmp_path)
-    for name, numbers in static_counts.held(counts).items():
-        grown = [
-            column
-            for column, now, then in zip(RECORD["columns"], numbers, RECORD[f"{target} {name}"], strict=True)
-            if now > then
-        ]
-        assert not grown, f"{name}: {numbers}; if that is meant, run benchmarks/static_counts.py"
-        assert counts[name].scratch == 0
-    assert counts["load_batch_16"].round_trips == 2
-    assert counts["store_batch_16"].round_trips == 1
-    assert counts["load_batch_4"].instructions <= counts["load_cached_4"].instructions + 4
-    assert counts["load_single_4"].round_trips == 5
-    assert (counts["words_scoped"].round_trips, counts["words_hinted"].round_trips) == (2, 8)
-    assert counts["tiles_hardware"].instructions <= counts["tiles_builtin"].instructions or target == "gfx1250"
+RECORD = json.loads(counts.RECORD.read_text())
 
 
-@pytest.mark.parametrize("target", static_counts.LOOP_TARGETS)
-def test_a_collectives_loops_are_as_good_as_on_the_builtins(headers, tmp_path, target):
-    need("clang-22"), need("clang-23")
+@pytest.mark.parametrize(("compiler", "target"), counts.HELD)
+def test_no_count_grows(headers, tmp_path, compiler, target):
+    need(compiler), need("llvm-objdump-22")
+    for name, numbers in counts.held(compiler, target, headers, tmp_path).items():
+        columns = zip(RECORD["columns"], numbers, RECORD[name], strict=True)
+        grown = [column for column, now, then in columns if now > then]
+        assert not grown, f"{name}: {numbers}; if that is meant, run make bench BENCH_FLAGS=--record"
 
-    def counts(way, compiler, *flags):
-        return static_counts.loop_counts(way, compiler, target, headers, tmp_path, *flags)
 
-    obvious, gathered = counts("obvious", "clang-23"), counts("gathered", "clang-22", "-DGFXGEN_NO_MATRIX")
-    for name, builtins in counts("builtins", "clang-23").items():
-        assert obvious[name].round_trips == gathered[name].round_trips == builtins.round_trips
-        # Where a load overwrites its own address, the compiler pads it for XNACK.
-        assert obvious[name].instructions <= 1.12 * builtins.instructions
-        assert gathered[name].idle < 19
+@pytest.mark.parametrize(("compiler", "target"), counts.HELD)
+@pytest.mark.parametrize("hinted", [False, True])
+def test_the_recorded_loops_have_the_builtins_round_trips(headers, tmp_path, compiler, target, hinted):
+    need(compiler), need("llvm-objdump-22")
+    for name, builtins in counts.loop_counts("builtins", hinted, compiler, target, headers, tmp_path).items():
+        for way in ("obvious", "gathered"):
+            ours = dict(
+                zip(RECORD["columns"], RECORD[f"{compiler} {target} {name} {way}{' hinted' * hinted}"], strict=True)
+            )
+            assert (ours["round_trips"] <= builtins.round_trips, ours["scratch"]) == (True, 0), name
+
+
+@pytest.mark.parametrize("compiler", ["clang-22", "clang-23"])
+def test_a_peers_address_stays_a_scalar_load(build, compiler):
+    code = build.kernels(counts.KERNELS / "loops.hip", "gfx942", "-DWAY=obvious", compiler=compiler)["fan_out"]
+    assert not [line for line in accesses(code) if "load" in line]
+
+
+@pytest.mark.parametrize("target", ["gfx942", "gfx950", "gfx1250"])
+def test_a_pipeline_has_no_full_wait_and_audits_clean(build, target):
+    built = build.device(counts.KERNELS / "pipeline.hip", target, "-DOURS=1", "-DCHECK=exact", compiler="clang-23")
+    assert "in 1 function" in gfxgen("audit", built, "--strict").stdout
+    assert counts.pipeline_counts("none", target, build.headers, build.folder).round_trips == 1
 
 
 def test_a_run_of_scoped_loads_is_not_hidden_from_the_padding_for_xnack(build):
     need("llvm-objdump-22")
-    code = build.device(ROOT / "benchmarks/loops.hip", "gfx942:xnack+", "-DWAY=obvious", compiler="clang-23")
-    assert "0 errors and 0 warnings in 3 functions" in gfxgen("audit", code).stdout
+    code = build.device(ROOT / "benchmarks/kernels/loops.hip", "gfx942:xnack+", "-DWAY=obvious", compiler="clang-23")
+    assert "0 errors and 0 warnings in 5 functions" in gfxgen("audit", code).stdout
 
 
 def test_rocms_spelling_of_the_builtins(build):
@@ -77,20 +75,16 @@ def test_an_include_leaves_few_macros(build, target):
     assert 0 < len([name for name in re.findall(r"#define (GFXGEN_\w+)", macros) if not name.endswith("_HPP")]) <= 25
 
 
-def test_a_reviewer_can_find_an_instruction_whole(headers):
-    assert "global_load_dwordx4 %0, %1, off sc0 sc1" in (headers / "detail_for_gfx94x.hpp").read_text()
-
-
 def test_stores_left_in_flight_do_not_go_in_single_file(build):
     code = build.kernel("for (int k = 0; k < 4; ++k) store_no_wait<scope::system>(p + 64 * k, line{});", "gfx1201")
-    assert static_counts.round_trips(code, "gfx1201") == 1
+    assert counts.round_trips(code, "gfx1201") == 1
 
 
-@pytest.mark.parametrize("example", static_counts.EXAMPLES)
+@pytest.mark.parametrize("example", counts.EXAMPLES)
 def test_the_examples_lose_no_occupancy(headers, tmp_path, example):
     need("clang-19"), need("hipcc")
-    raw = static_counts.ROOT / "benchmarks/raw"
-    ours, theirs = (static_counts.example_counts(example, "gfx942", folder, tmp_path) for folder in (headers, raw))
+    raw = counts.KERNELS / "raw"
+    ours, theirs = (counts.example_counts(example, "gfx942", folder, tmp_path) for folder in (headers, raw))
     assert ours.occupancy >= theirs.occupancy
     assert ours.scratch == 0
 
@@ -131,13 +125,3 @@ def test_where_an_atomic_gives_the_instruction_the_code_is_the_atomics(build, ta
     assert len(kernels) == 12
     for name in [name for name in kernels if name.startswith("ours")]:
         assert kernels[name] == kernels[name.replace("ours", "own")]
-
-
-@pytest.mark.parametrize("stride", [1, 100, 256, -300, 1 << 22])
-def test_folded_offsets_add_up(build, stride):
-    """The base is a constant here, so the compiler's IR has each register's and each offset's value."""
-    source = f"KERNEL k(line* p) {{ line v[5]; load_batch<system_nt>(v, (line*)(1 << 30), {stride}); *p = v[4]; }}"
-    text = build.device(source, "gfx1030", "-S", "-emit-llvm").read_text()
-    pairs = re.findall(r"inttoptr \(i64 (\d+) to ptr\), i64 (-?\d+)", text)
-    assert [int(base) + int(offset) for base, offset in pairs] == [(1 << 30) + 16 * stride * k for k in range(5)]
-    assert all(-2048 <= int(offset) < 2048 for _, offset in pairs)

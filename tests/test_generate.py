@@ -13,13 +13,13 @@ import pytest
 
 from gfxgen import __version__
 from support import contents, gfxgen, need, write
-from toolchain import GFXGEN, ROOT, run
+from support.toolchain import GFXGEN, ROOT, run
 
 OUT = Path("generated")
 
 
 def targets(folder=OUT):
-    return " ".join(re.findall("// Targets: (.*)", (folder / "gfxgen.hpp").read_text())).split()
+    return " ".join(re.findall("// Targets: (.*)", b"".join(contents(folder).values()).decode())).split()
 
 
 def test_version_and_usage():
@@ -36,11 +36,49 @@ def test_version_and_usage():
         (["--arch", "gfx120x"], "gfx1200 gfx1201 gfx12-generic"),
         (["--arch", "80;90-real;90a;120-virtual"], "sm_80 sm_90 sm_120"),
         (["--arch", "MI300X,mi355x,rx7900xtx,h100"], "gfx942 gfx950 gfx1100 sm_90"),
+        (["--arch", "8.0;9.0+PTX", "--arch", "7.5 8.0 9.0a"], "sm_75 sm_80 sm_90"),
+        (["--arch", "Ampere;Hopper"], "sm_80 sm_86 sm_87 sm_90"),
+        (["--arch", "gfx110X"], "gfx1100 gfx1101 gfx1102 gfx1103"),
+        (["--arch", "gfx94X-dcgpu"], "gfx940 gfx941 gfx942"),
+        (["--arch", "MI300 mi308x, RX 7900 XTX"], "gfx942 gfx1100"),
     ],
 )
 def test_arch_takes_what_users_have(flags, expected):
     gfxgen("generate", *flags)
     assert targets() == expected.split()
+
+
+def test_gfx9_is_the_whole_generation():
+    gfxgen("generate", "--arch", "gfx9", "--header", "wave")
+    assert {"gfx900", "gfx908", "gfx90a", "gfx942", "gfx950"} < set(targets())
+
+
+@pytest.mark.parametrize("form", ["{}", "/*\n{}*/", "//"])
+def test_a_licence_keeps_its_layout(form):
+    lines = ["Copyright Us", "", "  * Keep this notice,", "    and this list."]
+    text = "".join(f"{'// ' * (form == '//')}{line}\n" for line in lines)
+    write("NOTICE", text if form == "//" else form.format(text))
+    gfxgen("generate", "--header", "wave", "--license-header", "NOTICE")
+    assert (OUT / "wave.hpp").read_text().split("\n")[:4] == [f"// {line}".rstrip() for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("flags", "lines", "files"),
+    [("", 7000, 36), ("--header fence --arch gfx942", 300, 6)],
+)
+def test_the_output_stays_short(flags, lines, files):
+    gfxgen("generate", *flags.split())
+    assert sum(text.count(b"\n") for text in contents(OUT).values()) <= lines
+    assert len(contents(OUT)) <= files
+
+
+def test_another_versions_headers_are_named_in_a_line():
+    gfxgen("generate")
+    for file in OUT.iterdir():
+        write(file, file.read_text().replace(f"gfxgen {__version__}", "gfxgen 0.1.0"))
+    result = gfxgen("generate", "--check", status=1)
+    assert (result.stdout, result.stderr.count("\n"), "from gfxgen 0.1.0" in result.stderr) == ("", 1, True)
+    assert "generate it again" in gfxgen("verify", "--headers", OUT, status=2).stderr
 
 
 def test_native_asks_the_vendors_tools(tmp_path):
@@ -63,7 +101,7 @@ def test_a_licence_stays_a_comment_and_check_still_knows_its_files(build):
     assert "s_endpgm" in build.kernel("", "gfx942")
 
 
-@pytest.mark.parametrize("flags", ["", "--drop-in ck", "--single-header --namespace a_long::nested::library_name"])
+@pytest.mark.parametrize("flags", ["", "--drop-in ck", "--single-header"])
 def test_no_line_passes_120_columns(flags):
     gfxgen("generate", *flags.split())
     assert max(len(line) for text in contents(OUT).values() for line in text.splitlines()) <= 120
@@ -96,6 +134,8 @@ def test_a_tilde_in_a_config_is_the_home_folder(tmp_path):
     ("flags", "message"),
     [
         (["--arch", "gfx924"], "did you mean 'gfx942'"),
+        (["--arch", "gfx942:bogus+"], "no feature 'bogus+'"),
+        (["--namespace", "linux"], "is a macro"),
         (["--arch", ","], "names no architecture"),
         (["--header", "wav"], "did you mean 'wave'"),
         (["--header", "../x"], "unknown header"),
@@ -142,7 +182,7 @@ def test_unchanged_files_are_not_touched_and_old_ones_are_removed():
     assert sorted(contents(OUT)) == ["detail_target.hpp", own.name, "wave.hpp"]
 
 
-@pytest.mark.parametrize("kind", ["file", "link", "folder", "depfile"])
+@pytest.mark.parametrize("kind", ["file", "link", "folder"])
 def test_what_gfxgen_did_not_write_is_never_overwritten(kind):
     precious = write("precious", "mine")
     OUT.mkdir()
@@ -151,12 +191,9 @@ def test_what_gfxgen_did_not_write_is_never_overwritten(kind):
         "link": lambda p: p.symlink_to(precious.absolute()),
         "folder": Path.mkdir,
     }
-    if kind != "depfile":
-        makers[kind](OUT / "wave.hpp")
-    errors = gfxgen("generate", *["--depfile", precious] * (kind == "depfile"), status=2).stderr
-    assert f"did not write {precious if kind == 'depfile' else OUT / 'wave.hpp'}" in errors
-    assert precious.read_text() == "mine"
-    assert len(list(OUT.iterdir())) == (kind != "depfile")
+    makers[kind](OUT / "wave.hpp")
+    assert f"did not write {OUT / 'wave.hpp'}" in gfxgen("generate", status=2).stderr
+    assert (precious.read_text(), len(list(OUT.iterdir()))) == ("mine", 1)
 
 
 def test_a_full_disk_leaves_the_old_files_whole():
@@ -165,23 +202,22 @@ def test_a_full_disk_leaves_the_old_files_whole():
 
     def limit():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (27000, 27000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
 
     assert "cannot write" in gfxgen("generate", status=2, preexec_fn=limit).stderr
     assert contents(OUT) == before
 
 
-def test_an_interrupted_run_leaves_each_file_whole(monkeypatch):
+def test_ctrl_c_leaves_no_mixture_of_old_and_new(monkeypatch):
     from gfxgen.files import write_files
 
     files = {write(name, "old"): "new" for name in ("a", "b", "c")}
-    replace, calls = Path.replace, iter([True, False])
-    monkeypatch.setattr(
-        Path, "replace", lambda *paths: replace(*paths) if next(calls) else signal.raise_signal(signal.SIGINT)
-    )
+    replace = Path.replace
+    # To this thread, because the test runner has others that would take the signal.
+    monkeypatch.setattr(Path, "replace", lambda *paths: (signal.raise_signal(signal.SIGINT), replace(*paths)))
     with pytest.raises(KeyboardInterrupt):
         write_files(files)
-    assert contents(".") == {"a": b"new", "b": b"old", "c": b"old"}
+    assert contents(".") == dict.fromkeys("abc", b"new")
 
 
 def test_runs_at_once_leave_each_file_whole():
@@ -202,7 +238,7 @@ def test_check(headers):
         write(OUT / name, b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"))
     gfxgen("generate", "--check")
     write(OUT / "wave.hpp", (headers / "wave.hpp").read_text().replace("? 32 : 64", "? 64 : 32"))
-    write(OUT / "old.hpp", "// old.hpp: generated by gfxgen 0.0.1\n")
+    write(OUT / "old.hpp", f"// old.hpp: generated by gfxgen {__version__}\n")
     before = contents(OUT)
     result = gfxgen("generate", "--check", status=1)
     assert re.search(r"^-.*\? 64 : 32;\n\+.*\? 32 : 64;", result.stdout, re.MULTILINE)

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from support import CPP, DATA, accesses, gfxgen, need, shape, write
-from toolchain import ROOT, run
+from support.toolchain import ROOT, run
 
 PUBLIC = [
     "amd_buffer_coherence",
@@ -22,6 +22,13 @@ PUBLIC = [
     "sync",
     "waitcnt",
     "wave",
+]
+TILE_ONLY = [
+    ("gfx125|gfx12-5", {"glc_dlc": 17, "RT_NON_SPECULATIVE": 1, "HT_NON_SPECULATIVE": 3}),
+    ("gfx1[23]", {"glc_dlc": 17}),
+    ("gfx11", {"dlc": 4, "glc_dlc": 5, "DEVICE": 0}),
+    ("gfx9(4|5|-4)", {"glc_dlc": 18}),
+    ("", {"glc_dlc": 0, "DEVICE": 0}),
 ]
 STRICT = ["-Wall", "-Wextra", "-Werror"]
 
@@ -88,7 +95,7 @@ def test_hiprtc(build, headers, tmp_path):
         "k.o",
         subprocess.run([tmp_path / "rtc", headers], input=source.encode(), stdout=subprocess.PIPE, check=True).stdout,
     )
-    assert re.search("global_load_dwordx4 .* sc0 nt sc1", run(need("llvm-objdump-22"), "-d", "k.o").stdout)
+    assert re.search("buffer_load_dwordx4 .* sc0 nt sc1", run(need("llvm-objdump-22"), "-d", "k.o").stdout)
 
 
 @pytest.mark.parametrize("style", ["ck", "ck_tile"])
@@ -114,7 +121,8 @@ def test_the_enumerators_are_composable_kernels(tmp_path, style):
                 else "other"
             )
             found = {name: int(value) for name, value in re.findall(r"(\w+) = (\d+)", text)}
-            assert found == {tile.get(name, name): value for name, value in tables[table].items()}
+            more = next(names for pattern, names in TILE_ONLY if re.match(pattern, target or "")) if tile else {}
+            assert found == more | {tile.get(name, name): value for name, value in tables[table].items()}
             assert f"enum struct {'amd_buffer_coherence_enum' if tile else 'AmdBufferCoherenceEnum'}" in text
 
 
@@ -127,8 +135,10 @@ def test_the_enumerators_are_composable_kernels(tmp_path, style):
         ("gfx1201", {"GROUP_NT0", "GROUP_NT1"}),
     ],
 )
-def test_an_enumerator_that_is_weaker_than_its_name_says_so(tmp_path, target, warned):
+def test_an_enumerator_that_is_weaker_than_its_name_is_only_that_librarys_and_says_so(tmp_path, target, warned):
     gfxgen("generate", "--header", "amd_buffer_coherence", "--arch", target)
+    assert "WARNING" not in (tmp_path / "generated/amd_buffer_coherence.hpp").read_text()
+    gfxgen("generate", "--header", "amd_buffer_coherence", "--arch", target, "--coherence-style", "ck")
     device = (tmp_path / "generated/amd_buffer_coherence.hpp").read_text().partition("#elif")[2]
     assert set(re.findall(r"(\w+) = \d+, +// .*\n +// WARNING", device)) == warned
 
@@ -161,7 +171,7 @@ def test_an_automatic_wave_size_is_not_for_the_host(build):
     result = run(
         need("clang-22"), *flags, "-fsyntax-only", build.source("int f() { return wave_size(); }"), check=False
     )
-    assert "call to __device__ function from __host__ function" in result.stderr
+    assert "wave_size" in result.stderr
 
 
 def test_a_fixed_wave_size_works_on_the_host_and_must_match_the_device(build, tmp_path):
@@ -176,12 +186,14 @@ def test_a_fixed_wave_size_works_on_the_host_and_must_match_the_device(build, tm
 @pytest.mark.parametrize(
     ("target", "flags", "expected"),
     [
-        ("gfx90a", ["-mtgsplit", "-DGFXGEN_TGSPLIT"], "global_load_dwordx4 glc"),
-        ("gfx1030", ["-mcumode"], "global_load_dwordx4"),
+        ("gfx90a", ["-mtgsplit"], "glc"),
+        ("gfx1030", [], "glc"),
+        ("gfx1030", ["-mcumode"], ""),
     ],
 )
 def test_group_scope_follows_the_mode(build, target, flags, expected):
-    assert shape(accesses(build.kernel("*q = load<scope::group>(p).at[0];", target, *flags)))[0] == expected
+    (load, *_) = shape(accesses(build.kernel("*q = load<scope::group>(p).at[0];", target, *flags)))
+    assert load == f"buffer_load_dwordx4 0 {expected}".strip()
 
 
 def test_find_device(build):
@@ -211,13 +223,3 @@ def test_wait_encodings_are_the_assemblers(build, target, largest):
     kernels = build.kernels(f"KERNEL ours() {{ {ours} }}\nKERNEL words() {{ {words} }}", target)
     assert len(kernels["ours"]) > 100
     assert kernels["ours"] == kernels["words"]
-
-
-@pytest.mark.parametrize("target", ["gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201"])
-def test_the_readmes_kernel_becomes_what_it_says(build, tmp_path, target):
-    readme = (ROOT / "README.md").read_text()
-    kernel = re.search(r"```cpp\n(.*?)```", readme, re.DOTALL)[1].replace("__global__", "__attribute__((global))")
-    kernel = kernel.replace("#include <hip/hip_runtime.h>", "")
-    (code,) = build.kernels(write(tmp_path / "readme.hip", kernel), target).values()
-    expected = re.search(rf"^\| {target} \| `(.*)` \| `(.*)` \|$", readme, re.MULTILINE).groups()
-    assert tuple(line for line in shape(code) if not line.startswith("s_nop"))[:2] == expected

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support import CPP, accesses, need, shape
-from toolchain import find, targets_of
+from support.toolchain import find, targets_of
 
 SCOPES = ["wave", "group", "device", "system"]
 OLD = ["ubyte ushort dword dwordx2 dwordx4", "byte short dword dwordx2 dwordx4"]

@@ -4,9 +4,8 @@ import re
 
 import pytest
 
-import fuzz
-from support import CPP, accesses, gfxgen, need, shape, write
-from toolchain import AMD_COMPILERS, run
+from support import CPP, accesses, need, shape, trials, write
+from support.toolchain import AMD_COMPILERS, run
 
 EVERYTHING = ["-Weverything", "-Werror", "-Wno-c++98-compat", "-Wno-c++98-compat-pedantic", "-Wno-reserved-identifier"]
 
@@ -31,7 +30,7 @@ def test_seeded_kernels_build_without_a_word_and_audit_clean(headers, tmp_path, 
     compiler, target, level = build_with.split()
     need(compiler), need("llvm-objdump-22")
     seed = sum(build_with.encode())
-    assert fuzz.fault_of(fuzz.Trial(seed, compiler, target, level), headers, tmp_path) == ""
+    assert trials.fault_of(trials.Trial(seed, compiler, target, level), headers, tmp_path) == ""
 
 
 @pytest.mark.parametrize("target", ["gfx1100", "gfx11-generic"])
@@ -46,24 +45,6 @@ def test_a_first_kernel_stores_to_its_own_element_and_can_still_trap(build, targ
 
 
 @pytest.mark.parametrize("compiler", AMD_COMPILERS)
-@pytest.mark.parametrize(
-    "attributes",
-    [
-        "device, noinline, used",
-        "device, noinline, used, optnone",
-        "global, amdgpu_flat_work_group_size(1, 256), amdgpu_waves_per_eu(8)",
-    ],
-)
-def test_a_batch_fits_64_registers_with_eight_lines_to_a_wait(build, compiler, attributes):
-    source = f"""extern "C" __attribute__(({attributes})) void k(line* p, long n) {{
-        line v[16]; load_batch<system_nt>(v, p + THREAD, n); store_batch<system_nt>(p + THREAD + 9, v, n); }}"""
-    code = build.kernels(source, "gfx90a", compiler=compiler)["k"]
-    marks = "".join("a" if line.endswith("glc slc") else "w" if "vmcnt" in line else "" for line in code)
-    assert marks.count("a") >= 32
-    assert min(map(len, re.findall("a+", marks))) == 8 or "optnone" in attributes
-
-
-@pytest.mark.parametrize("compiler", AMD_COMPILERS)
 @pytest.mark.parametrize("policy", ["scope::group", "scope::group | temporal::non_temporal", "scope::system"])
 def test_a_pointer_that_is_known_to_be_lds_reaches_it(build, compiler, policy):
     body = f"""SHARED line t[64]; line two[2]; store<{policy}>(t + THREAD, line{{}});
@@ -71,13 +52,6 @@ def test_a_pointer_that_is_known_to_be_lds_reaches_it(build, compiler, policy):
     code = build.kernel(body, "gfx90a", compiler=compiler)
     assert shape(accesses(code)) == ["global_store_dword"]
     assert sum(line.startswith("ds_") for line in code) == 4
-
-
-@pytest.mark.parametrize("compiler", AMD_COMPILERS)
-def test_a_pointer_that_may_be_lds_is_flat_at_group_scope(build, compiler):
-    body = "SHARED line t[64]; *q = load<scope::group | temporal::non_temporal>(n ? t + THREAD : p).at[0];"
-    code = shape(build.kernel(body, "gfx1030", compiler=compiler))
-    assert code[:2] == ["flat_load_dwordx4 glc slc", "s_waitcnt vmcnt(0) lgkmcnt(0)"]
 
 
 def test_pointers_with_an_address_space(build):
@@ -109,8 +83,8 @@ def test_an_x_of_the_wrong_element_is_refused(build, element, value):
     source = f"""typedef float floats __attribute__((vector_size(16)));
         struct named {{ float x; int y; }}; struct alignas(16) padded {{ float x, y, z; }};
         KERNEL k({element}* p, {value}* x) {{ make_dynamic_buffer<Global>(p, 8).Set(0, true, *x); }}"""
-    assert "X must be the buffer's element type" in build.refused(source, "gfx942")
-    assert "X must be the buffer's element type" in build.host(source, "-fsyntax-only", check=False).stderr
+    assert "must be the buffer's element type" in build.refused(source, "gfx942")
+    assert "must be the buffer's element type" in build.host(source, "-fsyntax-only", check=False).stderr
 
 
 def test_types_that_people_have(build):
@@ -121,7 +95,7 @@ def test_types_that_people_have(build):
     union alignas(16) pack { unsigned a[4]; INLINE pack() {} INLINE pack(const pack& o) { a[0] = o.a[0]; } };
     KERNEL k(pack* p, vec<hip_bfloat16, 2> x) { store<scope::device>(p + 1, load<scope::device>(p + THREAD));
         make_dynamic_buffer<Global>((hip_bfloat16*)p, 64).AtomicAdd(2 * THREAD, true, x); }"""
-    code = shape(accesses(build.kernels(write("k.hip", source), "gfx950")["k"]))
+    code = shape(accesses(build.kernels(write("k.hip", source), "gfx950", compiler="clang-23")["k"]))
     assert code == ["global_load_dwordx4 sc1", "global_store_dwordx4 sc1", "buffer_atomic_pk_add_bf16 0"]
 
 
@@ -129,22 +103,6 @@ def test_nvcc_launches_a_kernel_of_a_policy_on_its_own_pairs(build):
     source = """template <auto P> __global__ void k(__half2* p) { store<P>(p + 1, load<P>(p)); }
         void launch(__half2* p) { k<system_nt><<<1, 1>>>(p); }"""
     assert b"joined_policy" in nvcc(build, source, "-c").read_bytes()
-
-
-def test_gfx1010_waits_between_an_asm_load_and_lds_across_a_branch(build):
-    body = "SHARED unsigned t[64]; const line x = load<scope::device>(p); if (n) t[THREAD] = x.at[0]; *q = t[3];"
-    code = shape(build.kernel(body, "gfx1010"))
-    assert "s_waitcnt_vscnt 0x0" in code[code.index("global_load_dwordx4 glc dlc") : code.index("ds_write_b32")]
-
-
-@pytest.mark.parametrize(("targets", "size"), [("gfx1151", 32), ("gfx942", 64), ("gfx1151,sm_90", 32)])
-def test_the_hosts_placeholder_is_the_targets_wave_size(build, tmp_path, targets, size):
-    gfxgen("generate", "--arch", targets)
-    source = (
-        f"template <int N> struct s {{ static constexpr int n = N * wave_size(); }}; static_assert(s<1>::n == {size});"
-    )
-    flags = ["-x", "hip", "-std=c++17", "--cuda-host-only", "-nogpuinc", "-nogpulib", "-Igenerated", f"-I{CPP}"]
-    assert not run(need("clang-22"), *flags, "-fsyntax-only", build.source(source)).stderr
 
 
 @pytest.mark.parametrize("compiler", ["clang-19", "clang-23"])

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support import CPP, accesses, gfxgen, need, shape, write
-from toolchain import run
+from support.toolchain import run
 
 KERNEL = """KERNEL k(unsigned* q, int n) {
     const auto buffer = make_dynamic_buffer<Global, AmdBufferCoherenceEnum::SYSTEM_NT0>(q, n);
@@ -56,4 +56,4 @@ def test_openmp_offload_to_an_amd_gpu(headers):
     }"""
     flags = ["-std=c++17", "-O2", "-fopenmp", "--offload-arch=gfx942", "--offload-device-only", "-nogpulib", "-S"]
     text = run(need("clang-22"), *flags, f"-I{headers}", f"-I{CPP}", write("k.cpp", program), "-o", "-").stdout
-    assert re.search("global_load_dword .* sc0 (sc1 nt|nt sc1)", text)
+    assert re.search("buffer_load_dword .* sc0 (sc1 nt|nt sc1)", text)

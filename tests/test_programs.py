@@ -1,13 +1,18 @@
 """The examples, the validation suite and the latency test: run on CPU threads, and built for GPUs."""
 
+import json
+import re
+
 import pytest
 
 from support import gfxgen, need, under_tsan
-from toolchain import ROOT, run
+from support.toolchain import ROOT, run
 
 EXAMPLES = {path.stem: path for path in sorted((ROOT / "examples").glob("*.cpp"))}
 VALIDATE = ROOT / "examples/validation/validate.cpp"
-PING_PONG = ROOT / "benchmarks/ping_pong.cpp"
+PING_PONG = ROOT / "benchmarks/kernels/ping_pong.cpp"
+# The validation suite's kernels that race on purpose.
+CONTROLS = re.compile("nothing yet")
 PROGRAMS = [*EXAMPLES.values(), VALIDATE, PING_PONG]
 
 
@@ -15,6 +20,7 @@ PROGRAMS = [*EXAMPLES.values(), VALIDATE, PING_PONG]
     ("source", "wave", "expected"),
     [
         (EXAMPLES["batch_norm"], 32, "batch norm on CPU threads: ok"),
+        (EXAMPLES["tiles"], 32, "pipelined tiles on CPU threads: ok"),
         (EXAMPLES["lines"], 32, "16-byte lines on CPU threads: ok"),
         (EXAMPLES["wave_reduction"], 32, "wave32, sum 500500"),
         (EXAMPLES["wave_reduction"], 64, "wave64, sum 500500"),
@@ -52,10 +58,24 @@ def test_hipcc_links_it_and_it_audits_clean(headers, source):
     flags = ["-std=c++17", "-O2", "-Wall", "-Wextra", "-Werror", f"-I{headers}"]
     run(need("hipcc"), *flags, "-nogpulib", f"--offload-arch={target}", source, "-o", "program")
     if source.stem != "device_query":
-        assert "of 1 code object; 0 not analysed" in gfxgen("audit", "program").stdout
+        report = json.loads(gfxgen("audit", "program", "--json").stdout)
+        assert (report["code_objects"], report["unanalysed"]) == (1, [])
+        assert [(f["kernel"], f["rule"]) for f in report["findings"] if not CONTROLS.search(f["kernel"])] == []
 
 
-@pytest.mark.parametrize("source", [*PROGRAMS, ROOT / "benchmarks/nvidia.cu"], ids=lambda path: path.stem)
+@pytest.mark.parametrize("target", ["gfx942", "gfx950", "gfx1250"])
+@pytest.mark.parametrize("compiler", ["clang-22", "clang-23"])
+def test_the_pipelined_example_audits_clean(build, compiler, target):
+    """Debian's HIP headers are too old for these compilers, so this has the kernel alone."""
+    kernel = EXAMPLES["tiles"].read_text().partition('.hpp"')[2].partition("int main")[0]
+    runtime = """namespace portable { INLINE int thread_index() { return THREAD; }
+        INLINE int lane_index() { return THREAD % wave_size(); }
+        template <class T> INLINE T& shared() { SHARED T value; return value; } }"""
+    built = build.device(runtime + kernel, target, compiler=compiler)
+    assert "0 errors and 0 warnings in 1 function" in gfxgen("audit", built, "--strict").stdout
+
+
+@pytest.mark.parametrize("source", [*PROGRAMS, ROOT / "benchmarks/kernels/nvidia.cu"], ids=lambda path: path.stem)
 def test_nvcc_builds_it(headers, tmp_path, source):
     run(
         need("nvcc"),

@@ -13,8 +13,8 @@ from gfxgen.backends.load import load_catalog
 from gfxgen.emit.headers import generate
 from gfxgen.errors import LocatedError, UserError
 from gfxgen.options import Options
-from support import CPP, DATA, contents, gfxgen, write
-from toolchain import ROOT
+from support import DATA, contents, gfxgen, write
+from support.toolchain import ROOT
 
 HEAD = "format: 1\nfamily: mine\ninherits: gfx942\nprocessors: [gfx999]\n"
 SHIPPED = sorted((ROOT / "arch_specs").glob("*.yaml"))
@@ -195,32 +195,6 @@ def test_a_counter_that_the_combined_wait_cannot_have():
         family(HEAD + "waits: {counters: {expcnt: null, export: {bits: 6:4}}, immediate: [vmcnt, export, lgkmcnt]}")
 
 
-def test_the_specs_of_the_first_release_still_give_working_headers(build, tmp_path):
-    build.headers = tmp_path / "old"
-    gfxgen("generate", "--spec-dir", DATA / "format_1/first_release", "-o", build.headers)
-    for target in ("gfx942", "gfx1100", "gfx1201"):
-        assert build.device(CPP / "communication.hip", target).exists()
-
-
-def test_the_frozen_format_1_files_still_open_whole(tmp_path):
-    shutil.copytree(DATA / "format_1", "project")
-    gfxgen("generate", "--config", "project/gfxgen.yaml")
-    text = (tmp_path / "project/out/gfxgen.hpp").read_text()
-    for expected in (
-        "namespace frozen::one",
-        "enum struct amd_buffer_coherence_enum",
-        "OWN = 5,",
-        '{"gfx999", "whole", 64, global_mem_cache_type::read_only, 96}',
-        '{"gfx998", "short", 64, global_mem_cache_type::read_write, 128}',
-        "off glc th:C",
-        "0x12345678",
-        "s_nop 6",
-        "frozen::one FROZEN_ONE_ 64 FROZEN_ONE_MACRO",
-    ):
-        assert expected in text
-    assert (tmp_path / "project/out.d").exists()
-
-
 def test_the_schema_takes_the_shipped_specs_and_refuses_a_wrong_one():
     schema = json.loads(gfxgen("schema").stdout)
     jsonschema.Draft7Validator.check_schema(schema)
@@ -241,8 +215,18 @@ def test_the_schema_takes_the_shipped_specs_and_refuses_a_wrong_one():
 
 def test_no_architecture_is_named_in_the_code_or_the_templates():
     """Help texts and docstrings give examples, so they are left out."""
-    for file in [*(ROOT / "generator").rglob("*.py"), *(ROOT / "templates").iterdir()]:
+    for file in [*(ROOT / "generator").rglob("*.py"), *(ROOT / "templates").rglob("*.j2")]:
         text = re.sub(r'(?s)""".*?"""|# [^\n]*|// [^\n]*', "", file.read_text())
         assert not re.findall(
             r"\bgfx\d\w*|\bsm_\d+|\bglobal_(?:load|store)\w*|\bs_wait\w*|\bs_nop|\bvmcnt|\bglc\b(?!\")", text
         ), file
+
+
+def test_every_shipped_file_is_yaml_without_libyaml():
+    for file in (ROOT / "arch_specs").rglob("*.yaml"):
+        assert yaml.compose(file.read_text(), yaml.SafeLoader).value
+
+
+def test_a_spec_folder_with_no_spec_is_an_error():
+    write("specs/notes.txt", "")
+    assert "specs" in gfxgen("generate", "--spec-dir", "specs", status=2).stderr

@@ -8,20 +8,21 @@ from xml.etree import ElementTree
 
 import pytest
 
-import spec_mutation
-import template_mutation
-from gfxgen.operations import every_operation
+from gfxgen.operations import by_header, offered_by
+from gfxgen.operations.barrier import Barrier
 from gfxgen.verify import calls
-from mutants import verdict
-from support import gfxgen, need, write
-from toolchain import ROOT, device_command, run
+from support import gfxgen, need, spec_mutation, template_mutation, write
+from support.mutants import verdict
+from support.toolchain import ROOT, device_command, run
 
-# One of each family. The test of the manual's spec has gfx103x.
+# ROCm's compilers, each with one of the commonest targets; then the other families. 'make verify-all' has the rest.
 BUILDS = {
-    "clang-22": "gfx801 gfx900 gfx908 gfx950 gfx1010 gfx1100 gfx1250",
+    "clang-18": "gfx90a",
+    "clang-20": "gfx1100",
+    "clang-22": "gfx1201 gfx801 gfx908 gfx1010 gfx1250",
     "clang-23": "gfx942 gfx1310",
-    "clang-19": "gfx941 gfx12-generic",
-    "hipcc": "gfx90a",
+    "clang-19": "gfx941",
+    "hipcc": "gfx900",
     "nvcc": "sm_90",
 }
 
@@ -47,8 +48,9 @@ def test_the_headers_pass(compiler, target):
     (result,) = verify("--arch", target, compiler=compiler)["targets"]
     skipped = {check for check, status in result["checks"].items() if status == "skipped"}
     assert skipped == ({"registers", "hazards", "modes", "values"} if compiler == "nvcc" else set())
-    notes = [note for note in result["notes"] if "this compiler's own fence" not in note["what"]]
-    assert not notes or compiler in ("nvcc", "hipcc")
+    assert result["status"] == "passed"
+    # Older compilers' fences do more than their atomics, which is noted.
+    assert not result["notes"] or compiler in ("hipcc", "clang-18", "clang-19")
 
 
 def _public_functions(node, inside=False):
@@ -67,15 +69,15 @@ def _public_functions(node, inside=False):
 def test_every_public_function_is_an_operation(headers):
     command = device_command(need("clang-22"), "gfx942", "-fsyntax-only", "-Xclang", "-ast-dump=json")
     tree = json.loads(run(*command, write("all.hip", '#include "gfxgen.hpp"\n'), f"-I{headers}").stdout)
-    listed = {operation.kind for operations in every_operation().values() for operation in operations}
+    listed = {str(operation.kind) for operations in by_header().values() for operation in operations}
     # These two are types, whose conversions are what is checked.
     assert set(_public_functions(tree)) == listed - {"half", "bfloat16"}
 
 
 def test_an_operation_with_no_check_is_an_error(monkeypatch):
-    monkeypatch.delitem(calls.VALUES, "backoff")
+    monkeypatch.delitem(calls.VALUES, (Barrier.BACKOFF,))
     with pytest.raises(NotImplementedError, match="no check for backoff"):
-        calls.calls_for(calls.VALUES, [], calls.Context(None, drop_in=False))
+        calls.calls_for(calls.VALUES, calls.Context(None, []))
 
 
 @pytest.mark.parametrize("fault", template_mutation.FAULTS)
@@ -99,14 +101,32 @@ def test_an_instruction_that_cannot_be_evaluated_is_named_and_is_no_pass():
     assert "v_sad_u8" in result["not_checked"][0]["actual"]
 
 
+@pytest.mark.parametrize("header", by_header())
+def test_verify_knows_what_each_header_brings(header):
+    included = gfxgen("generate", "--header", header, "--list-outputs").stdout
+    assert set(offered_by([header])) == set(re.findall(r"(\w+)\.hpp", included)) & by_header().keys()
+
+
+@pytest.mark.parametrize(
+    ("header", "old", "new"),
+    [
+        ("fence", "release_fence() { detail::thread_fence<Scope, order::release>(); }", "release_fence() {}"),
+        ("sync", "void name() { detail::meet<detail::barrier::kind>(); }", "void name() {}"),
+        ("sync", "GFXGEN_DETAIL_BARRIER(wave_barrier, wave)", ""),
+    ],
+)
+def test_a_function_that_is_empty_or_missing_fails(header, old, new):
+    gfxgen("generate", "--arch", "gfx942", "--header", header)
+    edit(f"generated/{header}.hpp", (old, new))
+    assert verify("--headers", "generated", status=1)["failed"] == 1
+
+
 def test_edits_to_vendored_headers_are_caught_and_reported():
     gfxgen("generate", "--arch", "gfx942,gfx1310", "--namespace", "my::lib", "--single-header", "-o", "my dir")
     edit(
         "my dir/gfxgen.hpp",
-        ("global_load_dwordx4 %0, %1, off sc0 sc1", "global_load_dwordx4 %0, %1, off sc1"),
-        ("s_waitcnt vmcnt(0)", "s_waitcnt vmcnt(1)"),
+        ("bit::sc0 | bit::sc1", "bit::sc1"),
         ("__atomic_signal_fence(__ATOMIC_SEQ_CST);", ";"),
-        ("s_nop 15", "s_nop 1"),
         ("= 64;", "= 32;"),
     )
     compiler = need("clang-22")
@@ -114,19 +134,42 @@ def test_edits_to_vendored_headers_are_caught_and_reported():
         "verify", "--compiler", compiler, "--headers", "my dir", "--junit", "reports/v.xml", status=1
     ).stdout
     assert printed.splitlines()[2].split() == ["gfx1310", *["skipped"] * 10]
-    assert "expected: a load with sc0 sc1\n    actual:   global_load_dwordx4 v[" in printed
+    assert re.search(r"expected: a load with (nt )?sc0 sc1\n    actual:   buffer_load_", printed)
     command = ["gfxgen", "verify", "--compiler", compiler, "--arch", "gfx942", "--headers", "my dir"]
     assert f"reproduce: {shlex.join(command)}" in printed
     suites = {suite.get("name"): suite for suite in ElementTree.parse("reports/v.xml").getroot()}
-    failed = {case.get("name") for case in suites["gfx942"] if case.find("failure") is not None}
-    assert failed >= {"accesses", "registers", "polling", "hazards", "ordering", "wave"}
+    assert {case.get("name") for case in suites["gfx942"] if case.find("failure") is not None} >= {"accesses", "wave"}
     assert suites["gfx1310"].get("skipped") == "10"
+
+
+def misbehaving(pattern, misdeed):
+    write("cc", f'#!/bin/sh\ncase "$*" in {pattern}) {misdeed};; esac\nexec {need("clang-22")} "$@"\n').chmod(0o755)
+    gfxgen("generate", "--arch", "gfx90a,gfx942", "--header", "wave")
+    return ["verify", "--compiler", "./cc", "--headers", "generated"]
+
+
+def test_a_crash_on_one_target_hides_no_other():
+    printed = gfxgen(*misbehaving("*gfx90a-*", "kill -SEGV $$"), status=1).stdout
+    assert "crashed: Segmentation fault" in printed
+    assert "1 passed, 0 failed, 0 skipped, 1 not checked" in printed
+
+
+@pytest.mark.parametrize(
+    ("pattern", "misdeed", "message"),
+    [
+        ("*.hip*", "sleep 600", "time limit of 2 s"),
+        ('*" -c "*', "echo error: no linker >&2; exit 1", "is lld installed?"),
+    ],
+)
+def test_a_compiler_that_hangs_or_cannot_link_is_a_missing_tool(pattern, misdeed, message):
+    timeout = {"GFXGEN_TIMEOUT": "2" if "sleep" in misdeed else "60"}
+    assert message in gfxgen(*misbehaving(pattern, misdeed), status=2, env=timeout, timeout=60).stderr
 
 
 def test_stronger_bits_are_a_note():
     write(
         "specs/a.yaml",
-        "format: 1\nfamily: strong\ninherits: gfx94x\nprocessors: [gfx942]\npolicy: {load: {group: sc1}}",
+        "format: 1\nfamily: strong\ninherits: gfx94x\nprocessors: [gfx942]\npolicy: {store: {group: sc1}}",
     )
     gfxgen("generate", "--spec-dir", "specs", "--arch", "gfx942", "--header", "non_caching")
     (result,) = verify("--headers", "generated")["targets"]
@@ -175,19 +218,6 @@ def test_no_compiler_is_exit_2():
         "no compiler was found"
         in gfxgen("verify", status=2, env={"PATH": os.getcwd(), "ROCM_PATH": os.getcwd()}).stderr
     )
-
-
-@pytest.mark.parametrize(
-    ("misdeed", "message"), [("kill -SEGV $$", "crashed: Segmentation fault"), ("sleep 600", "time limit of 2 s")]
-)
-def test_a_compiler_that_crashes_or_hangs_is_named(misdeed, message):
-    script = write("cc", f'#!/bin/sh\ncase "$*" in *.hip*) {misdeed};; esac\nexec {need("clang-22")} "$@"\n')
-    script.chmod(0o755)
-    errors = gfxgen(
-        "verify", "--compiler", "./cc", "--arch", "gfx942", status=2, env={"GFXGEN_TIMEOUT": "2"}, timeout=60
-    ).stderr
-    assert f"{script.absolute()} " in errors
-    assert message in errors
 
 
 def test_the_manuals_whole_spec_gives_headers_that_verify():

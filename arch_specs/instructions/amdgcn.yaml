@@ -12,10 +12,10 @@ operands:
   # Otherwise the first operand is the result. With a count of sources, every operand before them is a result.
   sources:
     2: [v_cmp*, s_cmp*, s_bitcmp*, v_add_u32, v_sub_u32, v_subrev_u32, v_add_co_u32, v_sub_co_u32, v_subrev_co_u32]
-    3: [v_addc_*, v_subb_*, v_subbrev_*, v_*_co_ci_u32, v_mad_*64_?32, v_div_scale_*]
+    3: [v_addc_*, v_subb_*, v_subbrev_*, v_*_co_ci_u32, "v_mad_*64_?32", v_div_scale_*]
   no_result: [s_setreg*, s_sendmsg, s_sendmsghalt, s_set_gpr_idx*, s_setvskip, s_prefetch*, s_buffer_prefetch*,
               s_store_*, s_buffer_store_*, s_atomic_*, s_dcache*, s_atc_probe*, v_wmma_ld_scale*, v_mfma_ld_scale*]
-  result_is_read: [v_mac_*, v_fmac_*, v_pk_fmac_*, v_dot?c_*, v_dot2acc_*, v_smfmac_*, v_swmmac_*, s_cmov*, s_addk_*,
+  result_is_read: [v_mac_*, v_fmac_*, v_pk_fmac_*, "v_dot?c_*", v_dot2acc_*, v_smfmac_*, v_swmmac_*, s_cmov*, s_addk_*,
                    s_mulk_*, s_bitset*]
   exchanged: [v_swap_b*, v_permlane*_swap_*]
   # A store of 16 bits or fewer reads half of its register.
@@ -30,7 +30,7 @@ operands:
          ds_consume, "*_load_lds_*"]
   implicit_writes:
     exec: [v_cmpx_*, s_*_saveexec_*, s_*_wrexec_*]
-    scc: [s_cmp*, s_bitcmp*, s_add*_?32, s_sub*_?32, s_min_?32, s_max_?32, s_and*, s_or*, s_xor*, s_nand*, s_nor*,
+    scc: [s_cmp*, s_bitcmp*, "s_add*_?32", "s_sub*_?32", "s_min_?32", "s_max_?32", s_and*, s_or*, s_xor*, s_nand*, s_nor*,
           s_xnor*, s_not_*, s_lshl*, s_lshr*, s_ashr*, s_bfe_*, s_abs*, s_wqm_*, s_bcnt*, s_quadmask_*]
   # Without a third source, these select by the condition register.
   select_by_vcc: [v_cndmask_b32]
@@ -317,9 +317,9 @@ stand_ins:
   'src_flat_scratch_base_hi': "{private_high}"
   's_getreg_b32 (\w+), hwreg\(HW_REG_SH_MEM_BASES, 16, 16\)': 's_mov_b32 \1, {lds_top}'
   's_getreg_b32 (\w+), hwreg\(HW_REG_SH_MEM_BASES, 0, 16\)': 's_mov_b32 \1, {private_top}'
-  # gfx8 reads them from the queue, or from the kernel's hidden arguments.
-  's_load_dword (\w+), s\S+, 0x(40|c4)$': 's_mov_b32 \1, {lds_high}'
-  's_load_dword (\w+), s\S+, 0x(44|c0)$': 's_mov_b32 \1, {private_high}'
+  # gfx8 reads them from the queue, or from the kernel's hidden arguments, which in a twin follow 0x48 bytes.
+  's_load_dword (\w+), s\S+, 0x(40|c4|10c)$': 's_mov_b32 \1, {lds_high}'
+  's_load_dword (\w+), s\S+, 0x(44|c0|108)$': 's_mov_b32 \1, {private_high}'
   '^s_\w+ flat_scratch\w*,.*': v_nop
   '\S+@rel32@lo\S*': "{zeros_low}"
   '\S+@rel32@hi\S*': "{zeros_high}"
@@ -374,4 +374,4 @@ memory:
   # A copy puts lane n at m0 plus n times its size, rounded up to a power of two and to at least this.
   copy_stride: 4
   # What a pointer may pass through and still be the same pointer.
-  pointer_arithmetic: ["?_mov_*", "?_add*", v_lshl_add_u64, v_mad_*64_?32, v_readfirstlane_b32, s_and_b32]
+  pointer_arithmetic: ["?_mov_*", "?_add*", v_lshl_add_u64, "v_mad_*64_?32", v_readfirstlane_b32, s_and_b32]

@@ -33,6 +33,7 @@ inline std::vector<std::thread> running;
 
 inline int block_index() { return here.block_index; }
 inline int thread_index() { return here.thread_index; }
+inline int lane_index() { return 0; }
 inline int block_size() { return here.own->threads; }
 inline void pause() { std::this_thread::yield(); }
 inline long long ticks() { return std::chrono::steady_clock::now().time_since_epoch().count(); }

@@ -35,6 +35,7 @@ ON_DEVICE int block_index() { return static_cast<int>(blockIdx.x); }
 ON_DEVICE int thread_index() { return static_cast<int>(threadIdx.x); }
 ON_DEVICE int block_size() { return static_cast<int>(blockDim.x); }
 #endif
+ON_DEVICE int lane_index() { return thread_index() % gfxgen::wave_size(); }
 ON_DEVICE long long ticks() { return clock64(); }
 ANYWHERE void pause() {}
 

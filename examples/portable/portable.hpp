@@ -10,6 +10,7 @@
 #if !defined(__HIP__) && !defined(__CUDACC__)
 namespace portable { inline void block_barrier(); }
 #define GFXGEN_CPU_BARRIER() portable::block_barrier()
+#define GFXGEN_CPU_LANE() 0 // Each thread is a wave of its own.
 #endif
 
 #include "gfxgen.hpp"
@@ -68,8 +69,8 @@ private:
 template <class T> std::vector<T> zeros(std::size_t count) { return std::vector<T>(count, T{}); }
 
 // Polls until `ready` holds, but not for ever: a kernel that hangs can take the machine with it.
-template <class Ready> ANYWHERE bool spin_until(Ready ready, unsigned patience = 1u << 22) {
-    for (unsigned tries = 0; tries < patience; ++tries) {
+template <class Ready> ANYWHERE bool spin_until(Ready ready, unsigned most_tries = 1u << 22) {
+    for (unsigned tries = 0; tries < most_tries; ++tries) {
         if (ready()) return true;
         pause();
     }

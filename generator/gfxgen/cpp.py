@@ -12,6 +12,8 @@ KEYWORDS = frozenset(
     requires return short signed sizeof static static_assert static_cast struct switch template this thread_local throw
     true try typedef typeid typename union unsigned using virtual void volatile wchar_t while xor xor_eq""".split()  # noqa: SIM905
 )
+# Compilers define the first three unless told to be strict, and the C library the rest.
+_MACROS = ("linux", "unix", "i386", "errno", "stdin", "stdout", "stderr", "NULL", "EOF")
 COLUMNS = 120
 NAMESPACE = r"[A-Za-z_][A-Za-z0-9_]{0,63}(::[A-Za-z_][A-Za-z0-9_]{0,63}){0,15}"
 
@@ -22,6 +24,8 @@ def check_namespace(namespace: str) -> None:
     for part in namespace.split("::"):
         if part in KEYWORDS:
             raise UserError(f"the namespace cannot have {part!r} in it, which is a C++ keyword")
+        if part in _MACROS:
+            raise UserError(f"the namespace cannot have {part!r} in it, which is a macro in most builds")
 
 
 def macro_prefix(namespace: str) -> str:

@@ -1,40 +1,46 @@
 """Reading and writing files, so that none is ever half written."""
 
 import os
-from collections.abc import Iterator, Mapping
+import signal
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO
 
 from gfxgen.errors import UserError
+
+# As a string, text can take four times its size, and it is copied a few times.
+MOST_TEXT_BYTES = 1 << 26
 
 
 def read_text(path: Path) -> str:
     """Reads a checkout's CRLF or BOM as the file that was written."""
-    return path.read_text(encoding="utf-8-sig", errors="replace")
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        text = file.read(MOST_TEXT_BYTES + 1) if path.stat().st_size <= MOST_TEXT_BYTES else None
+    if text is None or len(text) > MOST_TEXT_BYTES:
+        raise UserError(f"{path} is larger than the limit for text, {MOST_TEXT_BYTES >> 20} MiB")
+    return text
 
 
-def write_files(files: Mapping[Path, str]) -> None:
-    """Nothing is replaced until everything is on the disk, and each file is replaced in one step."""
+def write_files(files: Mapping[Path, str], removed: Iterable[Path] = ()) -> None:
+    """Nothing is replaced until everything is on the disk, and Ctrl-C waits for the end. A link is written through."""
     with ExitStack() as cleanup:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+        cleanup.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
         staged = {}
         for path, text in files.items():
-            staged[path] = temporary = path.with_name(f".{path.name}.{os.urandom(6).hex()}.tmp")
+            target = Path(os.path.realpath(path))
+            staged[target] = temporary = target.with_name(f".{os.urandom(6).hex()}.tmp")
             try:
-                path.parent.mkdir(parents=True, exist_ok=True)
+                target.parent.mkdir(parents=True, exist_ok=True)
                 with temporary.open("x", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
                     cleanup.callback(temporary.unlink, missing_ok=True)
                     file.write(text)
             except OSError as error:
                 raise UserError(f"cannot write {path}: {error.strerror}") from None
-        for path, temporary in staged.items():
-            temporary.replace(path)
-
-
-def copy_part(source: IO[bytes], size: int, scratch: Path) -> None:
-    with scratch.open("wb") as copy:
-        for done in range(0, size, 1 << 20):
-            copy.write(source.read(min(1 << 20, size - done)))
+        for target, temporary in staged.items():
+            temporary.replace(target)
+        for path in removed:
+            path.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from gfxgen.audit.findings import Finding, Outcome
 from gfxgen.errors import UserError
 from gfxgen.files import read_text
-from gfxgen.isa.patterns import stem_of
+from gfxgen.isa.decoding.patterns import stem_of
 
 _FORMAT = 1
+START = rb'\{\s*("accepted"|"format"\s*:\s*\d+\s*,\s*"accepted")'
 
 
 class Cause(NamedTuple):
@@ -41,8 +42,11 @@ def _places(findings: Iterable[Finding]) -> Counter[Cause]:
     return most
 
 
-def baseline_text(outcome: Outcome) -> str:
-    causes = _places(outcome.findings) | Counter({_not_analysed(f.target, f.kernel): 1 for f in outcome.unanalysed})
+def causes_of(outcome: Outcome) -> dict[Cause, int]:
+    return _places(outcome.findings) | Counter({_not_analysed(f.target, f.kernel): 1 for f in outcome.unanalysed})
+
+
+def baseline_text(causes: dict[Cause, int]) -> str:
     accepted = [cause._asdict() | {"places": count} for cause, count in sorted(causes.items())]
     return json.dumps({"format": _FORMAT, "accepted": accepted}, indent=2) + "\n"
 

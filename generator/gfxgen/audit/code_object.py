@@ -12,16 +12,17 @@ from gfxgen.audit.rules.base import Fault
 from gfxgen.backends.family import Family
 from gfxgen.errors import UserError
 from gfxgen.files import read_text, scratch_folder
-from gfxgen.isa.flow import CannotAnalyse, Flow
-from gfxgen.isa.functions import Function, flow_of
-from gfxgen.isa.instructions import Reader
-from gfxgen.isa.patterns import stem_of
-from gfxgen.isa.text import printed_functions
+from gfxgen.isa.control.flow import CannotAnalyse, Flow
+from gfxgen.isa.control.functions import Function, flow_of
+from gfxgen.isa.decoding.instructions import Reader
+from gfxgen.isa.decoding.patterns import stem_of
+from gfxgen.isa.decoding.text import printed_functions
 from gfxgen.toolchain.assembler import Assembler, Refused
 from gfxgen.toolchain.disassembly import Disassembly
 from gfxgen.toolchain.elf import clang_version, read_elf, target_of
 from gfxgen.toolchain.llvm import UnknownProcessor
 from gfxgen.toolchain.objects import DeviceCode
+from gfxgen.toolchain.processes import NoRoom
 
 EVERY_FUNCTION = "(every function)"
 
@@ -53,6 +54,8 @@ class Auditor:
             else:
                 with scratch_folder() as scratch:
                     (self._text if code.is_text else self._object)(code, family, scratch, outcome)
+        except NoRoom:
+            raise
         except UserError as error:
             outcome.errors.append(f"{code.name}: {error}")
         if code.unpacked:

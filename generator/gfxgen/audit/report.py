@@ -1,10 +1,13 @@
 """An audit's outcome as text and as JSON."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from gfxgen.audit.findings import Finding, Outcome, Pair
+from gfxgen.audit.rules import rank
 from gfxgen.errors import counted
 
+_SHOWN = 3
 _REPEATS_SHOWN = 4
 
 
@@ -23,7 +26,7 @@ def _pair(pair: Pair) -> dict[str, object]:
 def as_json(outcome: Outcome) -> dict[str, object]:
     findings = [
         finding._asdict() | _pair(finding.pairs()[0]) | {"repeats": list(map(_pair, finding.repeats))}
-        for finding in outcome.findings
+        for finding in _worst_first(outcome.findings)
     ]
     return {
         "code_objects": outcome.code_objects,
@@ -49,13 +52,25 @@ def _told(finding: Finding) -> str:
     return "\n".join([*lines, ""])
 
 
-def as_text(outcome: Outcome) -> Iterator[str]:
-    yield from map(_told, outcome.findings)
+def _worst_first(findings: list[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: (rank(finding.rule), finding.level != "error"))
+
+
+def as_text(outcome: Outcome, *, everything: bool) -> Iterator[str]:
+    counts: Counter[tuple[str, str]] = Counter()
+    for finding in _worst_first(outcome.findings):
+        counts[finding.rule, finding.level] += 1
+        if everything or counts[finding.rule, finding.level] <= _SHOWN:
+            yield _told(finding)
     for function in outcome.unanalysed:
         yield ": ".join(
             filter(None, [function.file, function.target, function.kernel, "not analysed", function.reason])
         )
     yield from (f"note: {note}" for note in notes(outcome))
+    for (rule, level), count in counts.items():
+        yield f"{rule}: {counted(count, level)}" + (
+            "" if everything or count <= _SHOWN else f"; --all shows all, not {_SHOWN}"
+        )
     found = f"{counted(outcome.count('error'), 'error')} and {counted(outcome.count('warning'), 'warning')}"
     scope = f"{counted(outcome.functions, 'function')} ({counted(outcome.kernels, 'kernel')})"
     accepted = f"; {outcome.in_baseline} in the baseline" if outcome.in_baseline else ""

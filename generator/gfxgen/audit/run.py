@@ -1,27 +1,22 @@
 """Audits the user's files, several pieces of device code at a time."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
-from functools import partial
-from itertools import chain, islice
 from pathlib import Path
 from tempfile import mkdtemp
 
 from gfxgen.audit.code_object import EVERY_FUNCTION, Auditor, Request
 from gfxgen.audit.findings import Outcome, Unanalysed
-from gfxgen.audit.rules import rule_names
+from gfxgen.audit.rules import rule_summaries
 from gfxgen.backends.catalog import Catalog
 from gfxgen.errors import UserError, quoted, suggestion
 from gfxgen.files import scratch_folder
-from gfxgen.toolchain.jobs import job_pool
+from gfxgen.toolchain.jobs import in_parallel
 from gfxgen.toolchain.objects import DeviceCode, Unpacker
-
-_auditors: list[Auditor] = []
+from gfxgen.toolchain.processes import NoRoom
 
 
 def chosen_rules(catalog: Catalog, only: Sequence[str], ignored: Sequence[str]) -> frozenset[str]:
-    known = rule_names(catalog.families)
+    known = list(rule_summaries(catalog.families))
     wanted, unwanted = ({name for names in given for name in names.lower().split(",")} for given in (only, ignored))
     for name in sorted((wanted | unwanted) - set(known)):
         raise UserError(f"unknown rule {quoted(name)}{suggestion(name, known) or '.'} The rules are {', '.join(known)}")
@@ -45,12 +40,7 @@ def audit(
     outcome = Outcome()
     with scratch_folder() as scratch:
         pieces = _device_code(paths, scratch, request, wanted, outcome, progress)
-        first = list(islice(pieces, 2))
-        if jobs > 1 and len(first) > 1:
-            results = _in_parallel(chain(first, pieces), request, jobs)
-        else:
-            results = map(Auditor(request).audit, chain(first, pieces))
-        for result in results:
+        for result in in_parallel(Auditor(request).audit, pieces, jobs):
             outcome.add(result)
     if not outcome.functions and not outcome.errors:
         nothing_matched = request.kernels and not outcome.unanalysed
@@ -84,26 +74,9 @@ def _device_code(
             if found is None:
                 others = f" for {', '.join(wanted)}, only for {', '.join(sorted(unpacker.passed_over))}"
                 raise UserError(f"it has no AMD GPU device code{others if unpacker.passed_over else ''}")
+        except NoRoom:
+            raise
         except UserError as error:
             outcome.errors.append(f"{path}: {error}")
         except OSError as error:
             outcome.errors.append(f"{error.filename or path}: {error.strerror}")
-
-
-def _start_job(request: Request) -> None:
-    _auditors.append(Auditor(request))
-
-
-def _audit_in_job(code: DeviceCode) -> Outcome:
-    return _auditors[0].audit(code)
-
-
-def _in_parallel(pieces: Iterator[DeviceCode], request: Request, jobs: int) -> Iterator[Outcome]:
-    """In order, and with only a few unpacked ahead, so that the scratch folder stays small."""
-    with job_pool(jobs, partial(_start_job, request)) as pool:
-        running: deque[Future[Outcome]] = deque()
-        for piece in pieces:
-            running.append(pool.submit(_audit_in_job, piece))
-            if len(running) > 8 * jobs:
-                yield running.popleft().result()
-        yield from (future.result() for future in running)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import quote
 
@@ -10,6 +11,9 @@ from gfxgen import __version__
 from gfxgen.audit.baseline import cause_of
 from gfxgen.audit.findings import Finding, Outcome, Place
 from gfxgen.audit.report import notes
+
+SARIF_START = rb'\{.{0,400}?("\$schema"\s*:\s*"[^"]*sarif|"runs"\s*:)'
+_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
 
 def _artifact(file: str) -> dict[str, str]:
@@ -49,11 +53,14 @@ def _result(finding: Finding) -> dict[str, object]:
     }
 
 
-def sarif_text(outcome: Outcome) -> str:
+def sarif_text(outcome: Outcome, summaries: Mapping[str, str]) -> str:
     told = [("error", error) for error in outcome.errors]
     told += [("warning", f"{f.file}: {f.kernel}: not analysed: {f.reason}") for f in outcome.unanalysed]
     told += [("note", note) for note in notes(outcome)]
-    rules = [{"id": rule} for rule in sorted({finding.rule for finding in outcome.findings})]
+    rules = [
+        {"id": rule} | dict.fromkeys(("shortDescription", "fullDescription", "help"), _text(summaries[rule]))
+        for rule in sorted({finding.rule for finding in outcome.findings})
+    ]
     invocation = {
         "executionSuccessful": not outcome.errors,
         "toolExecutionNotifications": [{"level": level, "message": _text(text)} for level, text in told],
@@ -63,4 +70,4 @@ def sarif_text(outcome: Outcome) -> str:
         "invocations": [invocation],
         "results": list(map(_result, outcome.findings)),
     }
-    return json.dumps({"version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"

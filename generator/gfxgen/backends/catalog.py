@@ -49,12 +49,16 @@ class Catalog(NamedTuple):
         return next(known for known in self.instruction_sets if known.isa == "amdgcn")
 
     def names(self) -> list[str]:
-        named = [name for family in self.families for name in (*family.processors, family.family, *family.aliases)]
+        named = [
+            name
+            for family in self.families
+            for name in (*family.processors, family.family, *family.aliases, *family.generations)
+        ]
         return [*named, *self.products]
 
     def portable(self, requests: Iterable[str]) -> list[str]:
         """Those of the targets asked for that need no family."""
-        wanted = split_targets(requests) if requests else []
+        wanted = self.names_in(requests) if requests else []
         return [name for known in self.instruction_sets for name in known.assembly.portable if name in wanted]
 
     def select(self, requests: Iterable[str]) -> tuple[Family, ...]:
@@ -62,7 +66,7 @@ class Catalog(NamedTuple):
         requests = list(requests)
         if not requests:
             return self.families
-        wanted = {processor for name in split_targets(requests) for processor in self.expand(name)}
+        wanted = {processor for name in self.names_in(requests) for processor in self.expand(name)}
         narrowed = (f._replace(processors=tuple(p for p in f.processors if p in wanted)) for f in self.families)
         return tuple(family for family in narrowed if family.processors)
 
@@ -72,27 +76,37 @@ class Catalog(NamedTuple):
                 return [processor]
         everything = name in ("all", "all-major")
         found = [p for f in self.families if everything or name in (f.family, *f.aliases) for p in f.processors]
-        if not found and self.family_of(self.products.get(name, "")):
-            return [self.products[name]]
+        # ROCm's names for a series, such as gfx110X and gfx94X-dcgpu.
+        series = re.sub(r"-(dcgpu|dgpu|igpu|all)$", "", name)
+        pattern = re.escape(series[:-1]) + "[0-9a-f]" if series.endswith("x") else re.escape(series)
+        found = found or [p for family in self.families for p in family.processors if re.fullmatch(pattern, p)]
+        known = (p for family in self.families for p in family.generations.get(name, ()))
+        found = found or [p for p in (self.products.get(name, ""), *known) if self.family_of(p)]
         if not found and not self.portable([name]):
             hint = suggestion(name, self.names()) or "."
-            raise UserError(
-                f"unknown architecture {quoted(name)}{hint} 'gfxgen list' shows the known ones, "
-                "and 'gfxgen derive' writes the spec of a new one"
-            )
+            new = fnmatchcase(name, self.amd().assembly.processors)
+            advice = ", and 'gfxgen derive' writes the spec of a new one" if new else ""
+            raise UserError(f"unknown architecture {quoted(name)}{hint} 'gfxgen list' shows the known ones{advice}")
         return found
 
     def _respelled(self, name: str) -> Iterator[str]:
-        """CUDA's 90a and 100f are the same processors with more instructions allowed. CMake adds -real or -virtual."""
+        """CUDA's 90a is the same processor with more instructions allowed. PyTorch writes 9.0, and CMake 90-real."""
         for known in self.instruction_sets:
             prefix = known.assembly.numbered
-            if prefix and (found := re.fullmatch(rf"(?:{prefix}|compute_)?(\d+)[af]?(?:-real|-virtual)?", name)):
-                yield prefix + found[1]
+            if prefix and (found := re.fullmatch(rf"(?:{prefix}|compute_)?(\d+)\.?(\d)[af]?(?:-real|-virtual)?", name)):
+                yield prefix + found[1] + found[2]
 
-
-def split_targets(requests: Iterable[str]) -> list[str]:
-    """Names from lists of target IDs: 'GFX942:xnack-;gfx11' gives gfx942 and gfx11."""
-    names = [word.partition(":")[0] for request in requests for word in re.findall(r"[^,;\s]+", request.lower())]
-    if not names:
-        raise UserError("--arch names no architecture")
-    return names
+    def names_in(self, requests: Iterable[str]) -> list[str]:
+        """From lists as builds write them: 'GFX942:xnack-;9.0+PTX,RX 7900 XT' gives gfx942, 9.0 and rx7900xt."""
+        words = [word.removesuffix("+ptx") for text in requests for word in re.findall(r"[^,;\s]+", text.lower())]
+        if not words:
+            raise UserError("--arch names no architecture")
+        names, allowed = [], self.amd().assembly.features
+        while words:
+            length = max((n for n in range(1, 5) if "".join(words[:n]) in self.products), default=1)
+            name, *features = "".join(words[:length]).split(":")
+            for feature in (feature for feature in features if feature.rstrip("+-") not in allowed):
+                raise UserError(f"{name} has no feature {quoted(feature)}; a target ID takes {' and '.join(allowed)}")
+            names.append(name)
+            del words[:length]
+        return names

@@ -49,3 +49,4 @@ class Family(NamedTuple):
     copies: Copies = Copies("none are given")
     pipeline: Pipeline = Pipeline("none is given")
     products: dict[Name, Name] = {}
+    generations: dict[Name, tuple[Name, ...]] = {}

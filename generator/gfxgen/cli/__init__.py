@@ -1,7 +1,5 @@
 """The command line: it parses flags and prints. A command's modules are imported only when it runs."""
 
-import atexit
-import gc
 import io
 import os
 import signal
@@ -63,12 +61,7 @@ def gfxgen() -> None:
     """
 
 
-def main() -> None:
-    # Most runs are short and free next to nothing, so collecting often, or on the way out, would only take time.
-    gc.set_threshold(500_000)
-    atexit.register(gc.freeze)
-    # Leaving by an exception lets temporary files be removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+def run() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -77,6 +70,8 @@ def main() -> None:
         error.show()
     except click.Abort:
         sys.exit(128 + signal.SIGINT)
+    except MemoryError:
+        click.echo(UserError("there is not enough memory for this input").report(), err=True)
     except UserError as error:
         click.echo(error.report(), err=True)
     except OSError as error:

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import click
 
-from gfxgen.backends.catalog import Catalog, split_targets
+from gfxgen.backends.catalog import Catalog
 from gfxgen.backends.load import load_catalog
 from gfxgen.errors import printable
 from gfxgen.options import Options, resolve_options
@@ -54,7 +54,7 @@ def with_native(catalog: Catalog, requests: tuple[str, ...]) -> tuple[str, ...]:
     from gfxgen.toolchain.native import native_targets
 
     assemblies = [known.assembly for known in catalog.instruction_sets]
-    names = split_targets(requests)
+    names = catalog.names_in(requests)
     return tuple(target for name in names for target in (native_targets(assemblies) if name == "native" else [name]))
 
 
@@ -70,8 +70,8 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2))
 
 
-def print_table(rows: Sequence[Sequence[object]]) -> None:
+def print_table(rows: Sequence[Sequence[object]], *, aside: bool = False) -> None:
     cells = [[printable(" ".join(str(cell).split())) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+        click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip(), err=aside)

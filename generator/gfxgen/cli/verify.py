@@ -14,8 +14,8 @@ from gfxgen.cli.common import (
     progress_bar,
     spec_flags,
 )  # fmt: skip
+from gfxgen.cli.outputs import Output, check_outputs
 from gfxgen.emit.headers import generate
-from gfxgen.files import write_files
 from gfxgen.verify import report
 from gfxgen.verify.run import choose_compilers, narrowed, verify
 from gfxgen.verify.subject import subject_of, vendored
@@ -42,6 +42,8 @@ def command(
 ) -> int:
     """Check what the headers' code does, against their documentation and the compiler's own atomics."""
     catalog, options = load(config, arch=arch, spec_dir=spec_dir)
+    output = Output("--junit", junit, rb"(<\?xml[^>]*>)?\s*<testsuites?\b") if junit else None
+    aside = check_outputs([output], [options.config, *catalog.files], as_json=as_json)
     subject = vendored(headers) if headers else subject_of(generate(catalog, options).headers)
     processors = narrowed(subject, catalog, options.arch if arch else ()) if headers else subject.processors
     choice = choose_compilers(compiler, catalog, processors)
@@ -56,9 +58,9 @@ def command(
     if as_json:
         print_json(report.as_json(results, choice.versions()))
     else:
-        print_table(report.table(results))
+        print_table(report.table(results), aside=aside)
         for text in (*report.details(results), report.summary(results, choice.versions())):
-            click.echo(f"\n{text}")
-    if junit:
-        write_files({junit: report.as_junit(results)})
+            click.echo(f"\n{text}", err=aside)
+    if output:
+        output.write(report.as_junit(results))
     return 1 if any(result.status() in ("failed", "not_checked") for result in results) else 0

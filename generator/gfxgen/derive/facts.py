@@ -9,7 +9,7 @@ from gfxgen.derive import assembler
 from gfxgen.derive.fields import derive_fields, derive_respellings, read_spellings
 from gfxgen.errors import UserError, quoted, suggestion
 from gfxgen.files import scratch_folder, write_files
-from gfxgen.isa.registers import registers_in
+from gfxgen.isa.decoding.registers import registers_in
 from gfxgen.probes import probe_files
 from gfxgen.probes.listing import Compiled, compile_probes
 from gfxgen.probes.reference import Accesses, Padding, read_accesses, read_counting, read_padding, reference_flags

@@ -1,7 +1,7 @@
 """The fields of the cache operand, from how the compiler spells each of its values."""
 
 from gfxgen.backends.amdgcn.operand import Operand
-from gfxgen.isa.instructions import Reader
+from gfxgen.isa.decoding.instructions import Reader
 from gfxgen.probes.listing import Listing
 from gfxgen.spec.model import DIRECTIONS, Direction, Field, FieldWord, Policy
 from gfxgen.spec.values import Bits

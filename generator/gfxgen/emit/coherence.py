@@ -9,6 +9,7 @@ from gfxgen.backends.coherence import STYLES, Meaning, claimed_scope, meaning_wi
 from gfxgen.backends.family import Family
 from gfxgen.backends.load import BACKENDS
 from gfxgen.emit.targets import Targets
+from gfxgen.spec.model import Coherence
 
 # No cache operand is as large.
 _UNUSED = 256
@@ -38,13 +39,18 @@ def _without_bits(names: Mapping[str, int], targets: Targets) -> dict[str, int]:
 
 def coherence_context(catalog: Catalog, targets: Targets, asked: str | None) -> dict[str, object]:
     style, common = STYLES[asked or "ck"], catalog.host_coherence
-    host = common.enumerators if asked else _without_bits(common.enumerators, targets)
+
+    def stated(coherence: Coherence) -> dict[str, int]:
+        more = coherence.ck_tile if asked == "ck_tile" else {}
+        return coherence.enumerators | more | coherence.enumerators
+
+    host = stated(common) if asked else _without_bits(common.enumerators, targets)
 
     def rows(values: Mapping[str, int], meaning: "partial[Meaning]") -> tuple[Enumerator, ...]:
         return tuple(Enumerator(style.name(name), value, meaning(value, name)) for name, value in values.items())
 
     def table(family: Family) -> tuple[Enumerator, ...]:
-        values = family.coherence.enumerators
+        values = stated(family.coherence)
         for old, new in style.renamed.items():
             if old in values and new in values:
                 message = f"in this coherence style {old} is spelled {new}, so no other enumerator can have that name"

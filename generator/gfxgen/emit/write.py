@@ -1,12 +1,14 @@
 """Puts the headers in their folder, or says how that differs from them."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from gfxgen.emit.banner import is_ours
+from gfxgen import __version__
+from gfxgen.emit.banner import is_ours, version_of
 from gfxgen.errors import UserError
-from gfxgen.files import read_text, write_files
+from gfxgen.files import MOST_TEXT_BYTES, read_text, write_files
 
 
 class Changes(NamedTuple):
@@ -14,13 +16,13 @@ class Changes(NamedTuple):
     removed: list[Path]
 
 
-def own_headers(folder: Path, *, links: bool = False) -> dict[str, str]:
-    """The headers in a folder that gfxgen wrote. A link to one can be read, but is not gfxgen's to replace."""
-    files = (file for file in sorted(folder.glob("*.hpp")) if file.is_file() and (links or not file.is_symlink()))
+def own_headers(folder: Path) -> dict[str, str]:
+    """The headers in a folder that gfxgen wrote."""
+    files = (file for file in sorted(folder.glob("*.hpp")) if file.is_file() and file.stat().st_size <= MOST_TEXT_BYTES)
     return {file.name: text for file in files if is_ours(file.name, text := read_text(file))}
 
 
-def write_headers(folder: Path, headers: Mapping[str, str], others: Mapping[Path, str]) -> Changes:
+def write_headers(folder: Path, headers: Mapping[str, str]) -> Changes:
     if folder.exists() and not folder.is_dir():
         raise UserError(f"the output folder {folder} is a file")
     present = own_headers(folder)
@@ -29,15 +31,19 @@ def write_headers(folder: Path, headers: Mapping[str, str], others: Mapping[Path
     if foreign:
         raise UserError(f"gfxgen did not write {', '.join(sorted(foreign))}; move that away, or choose another folder")
     changed = {folder / name: text for name, text in headers.items() if present.get(name) != text}
-    write_files(changed | {path: text for path, text in others.items() if not path.exists() or read_text(path) != text})
-    left_over = present.keys() - headers.keys()
-    for name in left_over:
-        (folder / name).unlink(missing_ok=True)
-    return Changes(len(changed), [folder / name for name in sorted(left_over)])
+    left_over = [folder / name for name in sorted(present.keys() - headers.keys())]
+    write_files(changed, left_over)
+    return Changes(len(changed), left_over)
 
 
 def _is_foreign(path: Path) -> bool:
-    return path.is_symlink() or (path.exists() and not (path.is_file() and is_ours(path.name, read_text(path))))
+    return os.path.lexists(path) and not (path.is_file() and is_ours(path.name, read_text(path)))
+
+
+def other_version(folder: Path) -> str | None:
+    """Of the gfxgen that wrote the folder's headers, if that was not this one."""
+    versions = (version_of(name, text) for name, text in own_headers(folder).items())
+    return next((version for version in versions if version != __version__), None)
 
 
 def differences(folder: Path, headers: Mapping[str, str]) -> Iterator[tuple[str, str]]:
@@ -55,11 +61,12 @@ def differences(folder: Path, headers: Mapping[str, str]) -> Iterator[tuple[str,
             yield f"{path} {state}", "\n".join(lines)
 
 
-_DEPFILE_MARK = ": \\\n  "
+# Ninja takes no comment in a depfile, so ours is known by its shape: headers, then the built-in specs.
+DEPFILE_START = rb"[^\n]*\.hpp: \\\r?\n  [^\n]*/arch_specs/"
 
 
-def depfile(path: Path, outputs: Iterable[Path], inputs: Iterable[Path]) -> str:
-    """The text of a Makefile rule, after making sure that it may go to `path`."""
+def depfile(outputs: Iterable[Path], inputs: Iterable[Path]) -> str:
+    """The text of a Makefile rule."""
 
     def escaped(file: Path) -> str:
         name = file.absolute().as_posix()
@@ -67,14 +74,4 @@ def depfile(path: Path, outputs: Iterable[Path], inputs: Iterable[Path]) -> str:
             raise UserError(f"a depfile cannot name {name!r}")
         return name.replace("$", "$$").replace(" ", "\\ ").replace("#", "\\#")
 
-    outputs = list(outputs)
-    taken = path.absolute() in [output.absolute() for output in outputs]
-    # Ninja takes no comment in a depfile, so ours is known by its shape: headers, then the built-in specs.
-    if taken or (path.exists() and not (path.is_file() and _is_depfile(read_text(path)))):
-        raise UserError(f"gfxgen did not write {path} as a depfile; move that away, or choose another name")
-    return " ".join(map(escaped, outputs)) + _DEPFILE_MARK + " \\\n  ".join(map(escaped, inputs)) + "\n"
-
-
-def _is_depfile(text: str) -> bool:
-    targets, _, inputs = text.partition(_DEPFILE_MARK)
-    return targets.endswith(".hpp") and "\n" not in targets and "/arch_specs/" in inputs.partition("\n")[0]
+    return " ".join(map(escaped, outputs)) + ": \\\n  " + " \\\n  ".join(map(escaped, inputs)) + "\n"

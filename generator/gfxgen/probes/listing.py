@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from gfxgen.isa.flow import Flow
-from gfxgen.isa.instructions import ACCESSES, Instruction, Reader
-from gfxgen.isa.registers import registers_in
+from gfxgen.isa.control.flow import Flow
+from gfxgen.isa.decoding.instructions import ACCESSES, Instruction, Reader
+from gfxgen.isa.decoding.registers import registers_in
 from gfxgen.spec.model import Kind
 from gfxgen.toolchain.clang import Clang
 from gfxgen.toolchain.processes import ToolError, checked

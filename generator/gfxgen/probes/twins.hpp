@@ -5,9 +5,9 @@
 
 #define PLACE 1024 // Dwords for each step.
 #define PARAMETERS \
-    unsigned *__restrict__ p0, unsigned *__restrict__ p1, unsigned *__restrict__ p2, unsigned *__restrict__ p3, \
-    unsigned *__restrict__ p4, unsigned *__restrict__ p5, unsigned *plain, unsigned *__restrict__ out, unsigned n, \
-    unsigned keep
+    unsigned n, unsigned keep, unsigned *__restrict__ p0, unsigned *__restrict__ p1, unsigned *__restrict__ p2, \
+    unsigned *__restrict__ p3, unsigned *__restrict__ p4, unsigned *__restrict__ p5, unsigned *plain, \
+    unsigned *__restrict__ out
 #define STEPS(...) \
     const unsigned lane = __builtin_amdgcn_workitem_id_x(); \
     unsigned sum = 0; \
@@ -21,7 +21,7 @@
 #define TWIN_IN_HELPER(name, ...) \
     INLINE void helper##name(PARAMETERS) { STEPS(__VA_ARGS__) } \
     extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, 256))) void probe##name(PARAMETERS) { \
-        helper##name(p0, p1, p2, p3, p4, p5, plain, out, n, keep); \
+        helper##name(n, keep, p0, p1, p2, p3, p4, p5, plain, out); \
     }
 
 // It is the only LDS, so it is at address 0. Its size is not known, so no store to it is dead.

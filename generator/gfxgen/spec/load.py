@@ -15,7 +15,7 @@ from gfxgen.spec.shapes import shape_of
 
 MAX_ANCESTORS = 64
 
-_NOT_INHERITED = ("format", "family", "inherits", "description", "aliases", "processors", "products")
+_NOT_INHERITED = ("format", "family", "inherits", "description", "aliases", "processors", "products", "generations")
 
 
 class Spec:

@@ -9,9 +9,10 @@ from gfxgen.spec.decode import Special, Tree
 # Keys that the first release lacked. A spec that is silent on one may never have heard of it, so its parent's value
 # says nothing: that was chosen for another GPU.
 _LATER = (
-    ("syntax",), ("sync",), ("ordered",), ("pipeline",), ("lds",), ("copies",),
+    ("syntax",), ("sync",), ("ordered",), ("pipeline",), ("lds",), ("copies",), ("coherence", "ck_tile"),
     ("access", "serial_system_stores"), ("access", "prefetches"),
-    ("assembly", "replay_feature"), ("assembly", "clause_window"), ("assembly", "half_registers"),
+    ("assembly", "features"), ("assembly", "replay_feature"),
+    ("assembly", "clause_window"), ("assembly", "half_registers"),
 )  # fmt: skip
 
 

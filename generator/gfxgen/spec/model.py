@@ -122,6 +122,7 @@ class Coherence(NamedTuple):
     source: str
     enumerators: dict[Identifier, PolicyValue]
     claims: dict[Identifier, Scope] = {}
+    ck_tile: dict[Identifier, PolicyValue] = {}
 
 
 class Access(NamedTuple):
@@ -184,13 +185,18 @@ class Atomics(NamedTuple):
 
 
 class Sync(NamedTuple):
-    """The instructions behind sync.hpp and behind a trap. A barrier's last line is the one that waits."""
+    """The instructions behind sync.hpp and behind a trap. A barrier's last line is the one that waits.
+
+    `write_back` and `invalidate` are for audit: what a release at system scope and an acquire at device scope need.
+    """
 
     source: str
     barrier: tuple[Line, ...] = ()
     clock: tuple[Line, ...] = ()
     trap: tuple[Line, ...] = ()
     lane: tuple[Line, ...] = ()
+    write_back: Line | None = None
+    invalidate: tuple[Line, ...] = ()
     sleep: tuple[Line, ...] = ()
     sleep_unit: Annotated[int, Between(1, 1 << 16)] = 1
 
@@ -239,6 +245,7 @@ class Assembly(NamedTuple):
     wave_flag: Flag | None = None
     wave_feature: Word | None = None
     wave_key: Modifier | None = None
+    features: tuple[Word, ...] = ()
     replay_feature: Word | None = None
     clause_window: Annotated[int, Between(1, 64)] = 1
     half_registers: bool = False

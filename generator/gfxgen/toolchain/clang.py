@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gfxgen.errors import UserError
-from gfxgen.isa.instructions import Reader
+from gfxgen.isa.decoding.instructions import Reader
 from gfxgen.spec.model import Assembly
 from gfxgen.toolchain.processes import Finished, checked, run
 

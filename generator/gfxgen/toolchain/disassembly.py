@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from gfxgen.isa.functions import Function
-from gfxgen.isa.instructions import Instruction, Reader
-from gfxgen.isa.numbers import signed
+from gfxgen.isa.control.functions import Function
+from gfxgen.isa.decoding.instructions import Instruction, Reader
+from gfxgen.isa.evaluation.numbers import signed
 from gfxgen.spec.instructions import instructions
 from gfxgen.toolchain.elf import Elf
 from gfxgen.toolchain.llvm import timeout_factor_for, tool_for

@@ -1,26 +1,28 @@
 """Finds the AMD device code in files, folders, archives and wheels, one piece at a time."""
 
+import errno
 import os
 import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from gfxgen.errors import UserError
-from gfxgen.files import copy_part, read_text
+from gfxgen.files import read_text
 from gfxgen.spec.model import Assembly
 from gfxgen.toolchain import archives, bundles
 from gfxgen.toolchain.elf import read_elf, target_of
+from gfxgen.toolchain.processes import NoRoom
 
 MOST_UNPACKED_BYTES = 1 << 34
-MOST_TEXT_BYTES = 1 << 28
 DEEPEST_NESTING = 4
 
 _ELF = b"\x7fELF"
 _BITCODE = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 _BUNDLES = (bundles.PLAIN, bundles.COMPRESSED)
-_KNOWN_STARTS = (_ELF, *_BUNDLES, archives.ARCHIVE, archives.ZIP)
+_ZSTANDARD = b"\x28\xb5\x2f\xfd"
+_KNOWN_STARTS = (_ELF, *_BUNDLES, *_BITCODE, _ZSTANDARD)
 _ASSEMBLY_SUFFIXES = (".s", ".asm", ".amdgcn", ".isa")
 _START_BYTES = 4096
 
@@ -79,7 +81,7 @@ class Unpacker:
         if path.is_dir():
             yield from self._in_folder(path)
         elif path.is_file():
-            yield from self._in_file(str(path), path, depth=0)
+            yield from self._in_file(str(path), path, depth=0, named=True)
         else:
             raise UserError("it is not a file" if path.exists() else "it does not exist")
 
@@ -97,71 +99,77 @@ class Unpacker:
         if self._unpacked_bytes > MOST_UNPACKED_BYTES:
             raise TooLarge(f"it unpacks to more than the limit of {MOST_UNPACKED_BYTES >> 30} GiB")
 
+    def _copy(self, source: IO[bytes], size: int | None, copy: Path) -> None:
+        """With no size, to the end."""
+        try:
+            with copy.open("wb") as file:
+                while piece := source.read(min(1 << 20, size - file.tell()) if size is not None else 1 << 20):
+                    self._spend(len(piece) if size is None else 0)
+                    file.write(piece)
+        except OSError as error:
+            raise NoRoom if error.errno == errno.ENOSPC else error from None
+
     def _in_folder(self, folder: Path) -> Found:
         def unreadable(error: OSError) -> None:
             raise error
 
-        paths = sorted(Path(parent, name) for parent, _, names in os.walk(folder, onerror=unreadable) for name in names)
+        paths, seen = [], set()
+        for parent, folders, names in os.walk(folder, onerror=unreadable, followlinks=True):
+            folders.sort(key=lambda name, parent=parent: (Path(parent, name).is_symlink(), name))  # type: ignore[misc]
+            if os.path.realpath(parent) in seen:
+                folders.clear()
+            else:
+                seen.add(os.path.realpath(parent))
+                paths += [Path(parent, name) for name in names]
+        yield from (Unreadable(str(path), "it is a link to nothing", False) for path in paths if not path.exists())
         # A library's links lead to the same file.
-        files = {
-            path.resolve(): path for path in sorted(filter(Path.is_file, paths), key=Path.is_symlink, reverse=True)
-        }
-        for path in sorted(files.values()):
+        links_first = sorted(filter(Path.is_file, sorted(paths)), key=Path.is_symlink, reverse=True)
+        for path in sorted({path.resolve(): path for path in links_first}.values()):
             self._unpacked_bytes = 0
-            yield from self._in_part(str(path), path, depth=1)
+            yield from _or_why_not(str(path), self._in_file(str(path), path, depth=0, named=False))
 
-    def _in_part(self, name: str, path: Path, depth: int) -> Found:
-        """One part that is damaged does not hide the others."""
-        try:
-            yield from self._in_file(name, path, depth)
-        except TooLarge:
-            raise
-        except (UserError, OSError) as error:
-            yield Unreadable(name, str(error), not isinstance(error, NotMachineCode))
-
-    def _in_file(self, name: str, path: Path, depth: int) -> Found:
-        """Below depth 0 the user did not name it, so what is no device code is passed over in silence."""
+    def _in_file(self, name: str, path: Path, depth: int, *, named: bool) -> Found:
+        """`depth` counts the archives round it. What cannot be device code is passed over unless the user named it."""
         with path.open("rb") as file:
             start = file.read(_START_BYTES)
         if start.startswith(_ELF):
             yield from self._in_elf(name, path)
         elif start.startswith(_BUNDLES):
             yield from self._in_bundles(name, path, 0, path.stat().st_size)
-        elif start.startswith(archives.ARCHIVE):
-            yield from self._in_members(name, archives.archive_members(path), depth)
-        elif start.startswith(archives.ZIP):
-            with archives.zip_members(path) as members:
-                yield from self._in_members(name, members, depth)
-        elif depth:
-            if _is_assembly(name) and b"\0" not in start:
-                yield from self._in_text(name, path, named=False)
+        elif start.startswith(archives.THIN_ARCHIVE) and depth:
+            raise NotMachineCode("it is a thin archive, which only names its objects; unpack it, and audit that")
+        elif archives.has_members(start):
+            if depth >= DEEPEST_NESTING:
+                raise UserError(f"it has archives inside each other past the limit of {DEEPEST_NESTING}")
+            with archives.members_of(path, name, start) as members:
+                self._spend(sum(member.size or 0 for member in members))
+                for member in members:
+                    inner = f"{name}({member.name})"
+                    yield from _or_why_not(inner, self._in_member(inner, member, depth + 1))
         elif start.startswith(_BITCODE):
             raise NotMachineCode("it is LLVM bitcode, which has no machine code yet; audit what is compiled from it")
-        elif start.startswith(archives.THIN_ARCHIVE):
-            raise NotMachineCode("it is a thin archive, which only names its objects; audit those")
-        elif b"\0" in start or not start:
+        elif start.startswith(_ZSTANDARD):
+            raise NotMachineCode("it is compressed with zstd; unpack it, and audit that")
+        elif start and b"\0" not in start and (named or _is_assembly(name)):
+            yield from self._in_text(name, path)
+        elif named:
             raise UserError("it has no device code: it is not an object, a library, an offload bundle or assembly text")
-        else:
-            yield from self._in_text(name, path, named=True)
+        elif start and _is_assembly(name):
+            raise NotMachineCode("it is not text in UTF-8")
 
-    def _in_members(self, name: str, members: list[archives.Member], depth: int) -> Found:
-        if depth > DEEPEST_NESTING:
-            raise UserError(f"it has archives inside each other past the limit of {DEEPEST_NESTING}")
-        self._spend(sum(member.size for member in members))
-        for member in members:
+    def _in_member(self, name: str, member: archives.Member, depth: int) -> Found:
+        with member.open() as file:
+            start = file.read(_START_BYTES)[: member.size]
+        if start.startswith(_KNOWN_STARTS) or archives.has_members(start) or _is_assembly(member.name):
+            copy, kept = self._fresh(), False
             with member.open() as file:
-                start = file.read(min(member.size, _START_BYTES))
-            if start.startswith(_KNOWN_STARTS) or _is_assembly(member.name):
-                copy = self._fresh()
-                with member.open() as file:
-                    copy_part(file, member.size, copy)
-                kept = False
-                for found in self._in_part(f"{name}({member.name})", copy, depth + 1):
-                    if isinstance(found, DeviceCode) and found.path == copy:
-                        found, kept = found._replace(unpacked=True), True
-                    yield found
-                if not kept:
-                    copy.unlink()
+                self._copy(file, member.size, copy)
+            for found in self._in_file(name, copy, depth, named=False):
+                if isinstance(found, DeviceCode) and found.path == copy:
+                    found, kept = found._replace(unpacked=True), True
+                yield found
+            if not kept:
+                copy.unlink()
 
     def _in_elf(self, name: str, path: Path) -> Found:
         elf = read_elf(path)
@@ -186,7 +194,7 @@ class Unpacker:
             self._spend(extent.unpacked_size)
             with path.open("rb") as file:
                 file.seek(extent.start)
-                copy_part(file, extent.size, bundle)
+                self._copy(file, extent.size, bundle)
             for entry in bundles.entries(bundle):
                 target = re.search(self.target, entry)
                 if target and self._takes(target[1]):
@@ -198,9 +206,7 @@ class Unpacker:
                     yield DeviceCode(name, output, target[1], unpacked=True, done=done)
         bundle.unlink(missing_ok=True)
 
-    def _in_text(self, name: str, path: Path, *, named: bool) -> Found:
-        if path.stat().st_size > MOST_TEXT_BYTES:
-            raise UserError(f"it is larger than the limit for assembly text, {MOST_TEXT_BYTES} bytes")
+    def _in_text(self, name: str, path: Path) -> Found:
         text = read_text(path)
         if re.search(r"^target (triple|datalayout) =", text, re.MULTILINE):
             raise NotMachineCode("it is LLVM IR, which has no machine code yet; audit what is compiled from it")
@@ -215,13 +221,24 @@ class Unpacker:
         for body in bodies if parts else [text]:
             stated = re.search(rf'^[ \t]*\.amdgcn_target\s+".*?{self.target}[^"]*"', body, re.MULTILINE | re.IGNORECASE)
             if not stated and len(self.wanted) != 1:
-                if named:
-                    raise UserError("it names no AMD target; if it is AMD GPU assembly, give one processor with --arch")
-            elif self._takes(target := stated[1].lower() if stated else self.wanted[0]):
+                raise NotMachineCode(
+                    "it names no AMD target; if it is AMD GPU assembly, give one processor with --arch"
+                )
+            if self._takes(target := stated[1].lower() if stated else self.wanted[0]):
                 # The assembler insists on its own spelling of the target, so it gets that from its flags alone.
                 output = self._fresh()
                 output.write_text(body.replace(stated[0], "") if stated else body, encoding="utf-8")
                 yield DeviceCode(name, output, target, unpacked=True, is_text=True, folder=path.parent)
+
+
+def _or_why_not(name: str, found: Found) -> Found:
+    """One part that is damaged does not hide the others."""
+    try:
+        yield from found
+    except (TooLarge, NoRoom):
+        raise
+    except (UserError, OSError) as error:
+        yield Unreadable(name, str(error), not isinstance(error, NotMachineCode))
 
 
 def _is_assembly(name: str) -> bool:

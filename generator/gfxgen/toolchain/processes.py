@@ -1,5 +1,6 @@
 """The one module that runs other programs."""
 
+import errno
 import os
 import re
 import shutil
@@ -27,6 +28,13 @@ class Crashed(ToolError):
 
 class TimedOut(ToolError):
     pass
+
+
+class NoRoom(UserError):
+    """Whatever a program then said of its input is not to be believed."""
+
+    def __str__(self) -> str:
+        return f"the temporary folder {tempfile.gettempdir()} is full; make room, or name another in TMPDIR"
 
 
 class Finished(NamedTuple):
@@ -104,6 +112,8 @@ def _started(
 def _finished(command: Sequence[str], status: int, output: str, errors: IO[str]) -> Finished:
     errors.seek(0)
     result = Finished(status == 0, output, errors.read())
+    if status and (os.strerror(errno.ENOSPC) in result.errors or not shutil.disk_usage(tempfile.gettempdir()).free):
+        raise NoRoom
     if status < 0 or 128 < status < 160 or (status and re.search("Stack dump|due to signal", result.errors)):
         cause = signal.strsignal(-status) if status < 0 else result.complaint()
         raise Crashed(f"{command[0]} crashed: {cause}")

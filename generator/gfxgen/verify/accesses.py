@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from gfxgen.isa.accesses import access_of, space_of
-from gfxgen.isa.instructions import Instruction, Reader
-from gfxgen.isa.patterns import matches
+from gfxgen.isa.decoding.accesses import access_of, space_of
+from gfxgen.isa.decoding.instructions import Instruction, Reader
+from gfxgen.isa.decoding.patterns import matches
 from gfxgen.operations.base import INTEGERS
 from gfxgen.probes.reference import Accesses, Words
 from gfxgen.spec.instructions import instructions

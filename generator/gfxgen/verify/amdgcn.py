@@ -6,8 +6,8 @@ from pathlib import Path
 
 from gfxgen.backends.family import Family
 from gfxgen.files import write_files
-from gfxgen.isa.instructions import Reader
-from gfxgen.isa.transfers import Layout
+from gfxgen.isa.decoding.instructions import Reader
+from gfxgen.isa.evaluation.transfers import Layout
 from gfxgen.operations.access import Access
 from gfxgen.operations.atomic import Atomic
 from gfxgen.operations.barrier import Barrier

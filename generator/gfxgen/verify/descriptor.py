@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from gfxgen.backends.family import Family
-from gfxgen.isa.transfers import Layout
+from gfxgen.isa.evaluation.transfers import Layout
 from gfxgen.operations.base import Operation
 from gfxgen.operations.buffer import Buffer
 from gfxgen.verify.calls.base import Call, uniform

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from gfxgen.isa.instructions import Reader
-from gfxgen.isa.memory import Event, Memory
-from gfxgen.isa.operands import Unknown, operand_of
-from gfxgen.isa.transfers import Layout
-from gfxgen.isa.wave import Endless, Trapped, Wave
+from gfxgen.isa.decoding.instructions import Reader
+from gfxgen.isa.decoding.operands import Unknown, operand_of
+from gfxgen.isa.evaluation.memory import Event, Memory
+from gfxgen.isa.evaluation.transfers import Layout
+from gfxgen.isa.evaluation.wave import UNWRITTEN, Endless, Trapped, Wave
 from gfxgen.probes.listing import Listing, Segment
 from gfxgen.verify.calls.base import Call, Values
 from gfxgen.verify.program import Program
@@ -68,6 +68,9 @@ def _run(
     counted = 0
     for index in wave.run(flow):
         instruction = flow.code[index]
+        if instruction.kind == "scalar_load" and now:
+            # Through a pointer that the kernel was given, it reads a hidden argument, as some compilers' traps do.
+            now.memory.events[counted:] = (e for e in now.memory.events[counted:] if e.address >> 40 != UNWRITTEN >> 8)
         if instruction.mnemonic == "call":
             number = int(instruction.operands()[0])
             now = seen[number] = Observed(program.calls[number], lanes)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from gfxgen.isa.memory import generic
+from gfxgen.isa.evaluation.memory import generic
 from gfxgen.operations.barrier import Barrier
 from gfxgen.spec.model import SCOPES
 from gfxgen.verify.observe import Observed

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from math import prod
 from typing import NamedTuple
 
-from gfxgen.isa.patterns import best_match
+from gfxgen.isa.decoding.patterns import best_match
 from gfxgen.operations.base import FLOATS, HALVES
 from gfxgen.operations.copy import Copy
 from gfxgen.operations.wait import Wait

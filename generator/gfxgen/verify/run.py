@@ -2,17 +2,15 @@
 
 import shlex
 from collections.abc import Callable, Sequence
-from concurrent.futures import as_completed
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from gfxgen.backends.catalog import Catalog, split_targets
+from gfxgen.backends.catalog import Catalog
 from gfxgen.errors import UserError
 from gfxgen.files import scratch_folder
 from gfxgen.toolchain.clang import Clang
 from gfxgen.toolchain.compilers import Compiler, installed_compilers, open_compiler
-from gfxgen.toolchain.jobs import job_pool
+from gfxgen.toolchain.jobs import in_parallel
 from gfxgen.toolchain.processes import Crashed
 from gfxgen.verify.amdgcn import AmdTarget
 from gfxgen.verify.ptx import PtxTarget
@@ -20,8 +18,6 @@ from gfxgen.verify.results import Outcome, TargetResult
 from gfxgen.verify.subject import Subject
 
 _KINDS = {"amdgcn": "clang", "ptx": "nvcc"}
-
-_targets: dict[str, AmdTarget | PtxTarget] = {}
 
 
 class Choice(NamedTuple):
@@ -36,7 +32,7 @@ class Choice(NamedTuple):
 
 def narrowed(subject: Subject, catalog: Catalog, requests: Sequence[str]) -> list[str]:
     wanted = []
-    for name in split_targets(requests) if requests else subject.processors:
+    for name in catalog.names_in(requests) if requests else subject.processors:
         found = [name] if name in subject.processors else [p for p in catalog.expand(name) if p in subject.processors]
         if not found:
             raise UserError(f"these headers were not generated for {name}, but for {', '.join(subject.processors)}")
@@ -80,13 +76,7 @@ def target_for(
     return PtxTarget(compiler, folder, processor, subject, catalog.instruction_set_of(processor).assembly)
 
 
-def _start_job(catalog: Catalog, subject: Subject, choice: Choice, folder: Path) -> None:
-    for processor, compiler in choice.by_processor.items():
-        _targets[processor] = target_for(catalog, subject, compiler, processor, folder)
-
-
-def _check(processor: str, optimised: bool) -> list[Outcome]:
-    target = _targets[processor]
+def _check(target: AmdTarget | PtxTarget, optimised: bool) -> list[Outcome]:
     try:
         outcomes = list(target.optimised() if optimised else target.variants())
     except Crashed as error:
@@ -108,16 +98,17 @@ def verify(
     with scratch_folder() as folder:
         subject.lay_out(folder)
         work = [(processor, optimised) for processor in choice.by_processor for optimised in (True, False)]
-        with job_pool(min(jobs, len(work)), partial(_start_job, catalog, subject, choice, folder)) as pool:
-            futures = {pool.submit(_check, *step): step[0] for step in work}
-            for done, future in enumerate(as_completed(futures), 1):
-                future.result()
-                progress(done, len(futures))
+        targets = {p: target_for(catalog, subject, compiler, p, folder) for p, compiler in choice.by_processor.items()}
+        found = in_parallel(
+            lambda step: _check(targets[step[0]], step[1]), work, jobs, lambda n: progress(n, len(work))
+        )
 
     def result(processor: str) -> TargetResult:
         if processor not in choice.by_processor:
             return TargetResult(processor, [], skipped=_unknown_to(choice))
-        outcomes = [outcome for future, name in futures.items() if name == processor for outcome in future.result()]
+        outcomes = [
+            outcome for (name, _), some in zip(work, found, strict=True) if name == processor for outcome in some
+        ]
         command = ["gfxgen", "verify", "--compiler", choice.by_processor[processor].path, "--arch", processor, *flags]
         return TargetResult(processor, outcomes, shlex.join(command))
 

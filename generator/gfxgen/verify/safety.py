@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from gfxgen.isa.counting import Counters
-from gfxgen.isa.in_flight import early_uses
-from gfxgen.isa.registers import name_of_first
+from gfxgen.isa.control.counting import Counters
+from gfxgen.isa.control.in_flight import early_uses
+from gfxgen.isa.decoding.registers import name_of_first
 from gfxgen.probes.listing import Listing
 from gfxgen.probes.reference import Counting, Padding
 from gfxgen.spec.model import SCOPES

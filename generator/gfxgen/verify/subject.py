@@ -80,7 +80,7 @@ def subject_of(headers: dict[str, str]) -> Subject:
 
 
 def vendored(folder: Path) -> Subject:
-    headers = own_headers(folder, links=True)
+    headers = own_headers(folder)
     if not headers:
         raise UserError(f"there are no headers from gfxgen in {folder}")
     return subject_of(headers)

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from gfxgen.isa.memory import Event, Memory, Place
-from gfxgen.isa.wave import Trapped
+from gfxgen.isa.evaluation.memory import Event, Memory, Place
+from gfxgen.isa.evaluation.wave import Trapped
 from gfxgen.verify.observe import Observed
 from gfxgen.verify.results import Outcome, expect
 

@@ -2,22 +2,56 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
-from gfxgen.audit.rules import barrier, descriptor, flag, hazards, lds_copy, load_in_flight, polling, replay
+from gfxgen.audit.rules import (
+    acquire,
+    barrier,
+    descriptor,
+    flag,
+    hazards,
+    lds_copy,
+    lds_reuse,
+    load_in_flight,
+    other_waves,
+    polling,
+    replay,
+    write_back,
+)
 from gfxgen.audit.rules.base import Fault, Subject, Target
 from gfxgen.backends.family import Family
-from gfxgen.isa.flow import Flow
-from gfxgen.isa.functions import Function
-from gfxgen.isa.hazards import HazardFinder
-from gfxgen.isa.instructions import Reader
+from gfxgen.isa.control.flow import Flow
+from gfxgen.isa.control.functions import Function
+from gfxgen.isa.control.hazards import HazardFinder
+from gfxgen.isa.decoding.instructions import Reader
 
-_RULES: dict[str, Callable[[Subject], Iterator[Fault]]] = {
-    rule.NAME: rule.find for rule in (load_in_flight, replay, barrier, lds_copy, flag, polling, descriptor)
-}
+# The worst first: missing waits, and then races. The rows of the specs, which are about padding, come after.
+_MODULES = (
+    load_in_flight,
+    barrier,
+    lds_copy,
+    flag,
+    other_waves,
+    write_back,
+    acquire,
+    lds_reuse,
+    polling,
+    descriptor,
+    replay,
+)
+_RULES: dict[str, Callable[[Subject], Iterator[Fault]]] = {rule.NAME: rule.find for rule in _MODULES}
 
 
-def rule_names(families: Iterable[Family]) -> list[str]:
-    tabled = {hazard.rule for family in families for hazard in hazards.pipeline_of(family).hazards.values()}
-    return sorted({*_RULES, *tabled})
+def rank(rule: str) -> int:
+    return [*_RULES, rule].index(rule)
+
+
+def rule_summaries(families: Iterable[Family]) -> dict[str, str]:
+    """By name. That of a rule in the specs is made from its first row."""
+    summaries = {rule.NAME: str(rule.__doc__).partition("\n")[0] for rule in _MODULES}
+    for row in (row for family in families for row in hazards.pipeline_of(family).hazards.values()):
+        summaries.setdefault(
+            row.rule, f"Two instructions are too close: {'a register ' * bool(row.first_uses)}{row.says}."
+        )
+    return dict(sorted(summaries.items()))
 
 
 def reader_for(family: Family) -> Reader:

@@ -6,9 +6,9 @@ from itertools import islice
 from gfxgen.audit.rules.base import Fault, Subject
 from gfxgen.audit.rules.places import Places, is_shared, only_reads, touches_lds
 from gfxgen.backends.amdgcn.counters import group_spans_caches
-from gfxgen.isa.counting import Unfinished
-from gfxgen.isa.instructions import Instruction, Queue
-from gfxgen.isa.patterns import matches
+from gfxgen.isa.control.counting import Unfinished
+from gfxgen.isa.decoding.instructions import Instruction, Queue
+from gfxgen.isa.decoding.patterns import matches
 from gfxgen.spec.instructions import instructions
 
 NAME = "in-flight-at-barrier"

@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 
 from gfxgen.backends.amdgcn.counters import largest, wait_text
 from gfxgen.backends.family import Family
-from gfxgen.isa.counting import Counters, Walk
-from gfxgen.isa.flow import Flow
-from gfxgen.isa.functions import Function
-from gfxgen.isa.hazards import HazardFinder
-from gfxgen.isa.instructions import Reader
-from gfxgen.isa.values import Values
+from gfxgen.isa.control.counting import Counters, Walk
+from gfxgen.isa.control.flow import Flow
+from gfxgen.isa.control.functions import Function
+from gfxgen.isa.control.hazards import HazardFinder
+from gfxgen.isa.decoding.instructions import Reader
+from gfxgen.isa.evaluation.values import Values
 
 # An error is wrong by the hardware's rules alone. Whether a warning is wrong depends on what the author meant.
 Level = Literal["error", "warning"]
@@ -64,4 +64,6 @@ class Subject:
 
     @cached_property
     def values(self) -> Values:
-        return Values(self.flow, self.function.address, is_kernel=self.function.is_kernel)
+        # Assembly may come without its kernel's descriptor, but only a kernel never returns.
+        is_kernel = self.function.is_kernel or not self.flow.of_kind("set_address")
+        return Values(self.flow, self.function.address, is_kernel=is_kernel)

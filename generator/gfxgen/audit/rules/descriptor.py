@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from gfxgen.audit.rules.base import Fault, Subject
 from gfxgen.audit.rules.places import known_access
-from gfxgen.isa.accesses import space_of
-from gfxgen.isa.registers import Registers
+from gfxgen.isa.decoding.accesses import space_of
+from gfxgen.isa.decoding.registers import Registers
 
 NAME = "foreign-descriptor"
 

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 
 from gfxgen.audit.rules.base import Fault, Subject
-from gfxgen.audit.rules.places import Places, is_shared, known_access
-from gfxgen.audit.rules.scopes import has_scope
+from gfxgen.audit.rules.flags import is_flag
+from gfxgen.audit.rules.places import Places, is_shared
 from gfxgen.backends.amdgcn.operand import operand_of
 
 NAME = "flag-before-data"
-
-_LARGEST_FLAG = 8
 
 
 def find(subject: Subject) -> Iterator[Fault]:
@@ -18,27 +16,12 @@ def find(subject: Subject) -> Iterator[Fault]:
         return
     code, places = subject.code, Places(subject.values)
     for flag in subject.flow.of_kind("store"):
-        if not _is_flag(subject, flag):
+        if not is_flag(subject, flag):
             continue
         queue = code[flag].queues[0]
         for index, younger in subject.walk.unfinished(flag, queue, lambda earlier: earlier.kind == "store"):
-            if (
-                is_shared(subject, code[index])
-                and not _is_flag(subject, index)
-                and not places.same_pointer(index, flag)
-            ):
+            if is_shared(subject, code[index]) and not is_flag(subject, index) and not places.same_pointer(index, flag):
                 message = "a flag is stored while the data before it may be in flight, so a reader may see it first"
                 fix = f"put a release before the flag: at least {subject.target.wait_for(queue.counter, younger)}"
                 yield Fault(NAME, "warning", index, flag, message, fix)
                 break
-
-
-def _is_flag(subject: Subject, index: int) -> bool:
-    """A narrow store, for the whole device or more, of a value that is the same for every thread."""
-    instruction = subject.code[index]
-    if not is_shared(subject, instruction) or not has_scope(subject.target, instruction, "store", "device"):
-        return False
-    access = known_access(instruction)
-    return (
-        access is not None and access.size <= _LARGEST_FLAG and not subject.values.of(index, access.data[0]).by_thread
-    )

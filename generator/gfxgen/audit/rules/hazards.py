@@ -7,8 +7,8 @@ from gfxgen.backends.amdgcn.counters import padding
 from gfxgen.backends.amdgcn.sections import Group, Hazard, Pipeline
 from gfxgen.backends.family import Family
 from gfxgen.errors import counted
-from gfxgen.isa.hazards import TooSoon
-from gfxgen.isa.registers import name_of_first
+from gfxgen.isa.control.hazards import TooSoon
+from gfxgen.isa.decoding.registers import name_of_first
 
 _MEMORY = Group(kinds=("load", "store", "atomic"))
 
@@ -42,12 +42,18 @@ def find(subject: Subject) -> Iterator[Fault]:
     worst: dict[tuple[str, int], TooSoon] = {}
     for pair in subject.target.hazards.find(subject.flow):
         key = pair.hazard.rule, pair.second
-        if key not in worst or pair.missing > worst[key].missing:
+        if key not in worst or _gravity(pair) > _gravity(worst[key]):
             worst[key] = pair
     for pair in worst.values():
         says = pair.hazard.says
         message = f"{name_of_first(pair.registers)} {says}" if pair.registers else says
-        yield Fault(pair.hazard.rule, "error", pair.first, pair.second, message, _fix(subject.target.family, pair))
+        yield Fault(
+            pair.hazard.rule, pair.hazard.level, pair.first, pair.second, message, _fix(subject.target.family, pair)
+        )
+
+
+def _gravity(pair: TooSoon) -> tuple[int, bool]:
+    return pair.missing, pair.hazard.level == "error"
 
 
 def _fix(family: Family, pair: TooSoon) -> str:
@@ -57,4 +63,4 @@ def _fix(family: Family, pair: TooSoon) -> str:
         return f"put '{nops}' between the two: {counted(pair.missing, 'more wait state')}"
     if hazard.counting and not hazard.wait and pair.missing > 1:
         return f"put '{hazard.fix}' between the two, {pair.missing} times"
-    return f"put '{hazard.fix}' before the second instruction"
+    return f"put '{hazard.fix}' {'after' if hazard.wait_follows else 'before'} the second instruction"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from gfxgen.audit.rules.base import Fault, Subject
-from gfxgen.isa.in_flight import EarlyUse, early_uses
-from gfxgen.isa.registers import name_of_first
+from gfxgen.isa.control.in_flight import EarlyUse, early_uses
+from gfxgen.isa.decoding.registers import name_of_first
 
 NAME = "load-in-flight"
 

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from gfxgen.audit.rules.base import Subject
-from gfxgen.isa.accesses import Access, access_of, space_of
-from gfxgen.isa.instructions import Instruction
-from gfxgen.isa.operands import Operand, Unknown
-from gfxgen.isa.registers import M0, Registers
-from gfxgen.isa.values import Values
+from gfxgen.isa.decoding.accesses import Access, access_of, space_of
+from gfxgen.isa.decoding.instructions import Instruction
+from gfxgen.isa.decoding.operands import Operand, Unknown
+from gfxgen.isa.decoding.registers import M0, Registers
+from gfxgen.isa.evaluation.values import THREADS, Values
 from gfxgen.spec.instructions import instructions
 
 _LARGEST_WAVE = 64
@@ -58,6 +58,29 @@ class Places:
         if (code[first].copies or code[second].copies) and any(span.rotates for span in (*ones, *others)):
             return False
         return any(a.start < b.end and b.start < a.end for a in ones for b in others)
+
+    def cross_waves(self, read: int, write: int) -> bool:
+        """Whether one wave reads the very address that another writes, and both are the same in every pass."""
+        owners = []
+        for index in (read, write):
+            access = known_access(self.values.flow.code[index])
+            samples = self.values.of(index, access.by_lane) if access else None
+            if not access or not samples or samples.guessed or samples.chosen or not samples.by_thread:
+                return False
+            spans = zip(samples.values, THREADS, strict=True)
+            owners.append(
+                [(base + at, base + at + access.size, t // _LARGEST_WAVE) for base, t in spans for at in access.offsets]
+            )
+        # Only some threads are sampled, so a wave's part is taken to reach from its first address to its last.
+        parts = {
+            w: (min(a for a, _, o in owners[1] if o == w), max(b for _, b, o in owners[1] if o == w))
+            for *_, w in owners[1]
+        }
+        return any(
+            low <= start < high and other != wave and not parts[wave][0] <= start < parts[wave][1]
+            for start, _, wave in owners[0]
+            for other, (low, high) in parts.items()
+        )
 
     def _lds(self, index: int) -> list[Span]:
         if index not in self._spans:

@@ -6,9 +6,9 @@ from gfxgen.audit.rules.base import Fault, Subject
 from gfxgen.audit.rules.places import is_shared
 from gfxgen.audit.rules.scopes import has_scope
 from gfxgen.backends.amdgcn.operand import operand_of
-from gfxgen.isa.flow import Flow
-from gfxgen.isa.instructions import Instruction
-from gfxgen.isa.registers import SPECIAL
+from gfxgen.isa.control.flow import Flow
+from gfxgen.isa.decoding.instructions import Instruction
+from gfxgen.isa.decoding.registers import SPECIAL
 from gfxgen.spec.model import Scope
 
 NAME = "poll-without-scope"

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from gfxgen.audit.rules.base import Fault, Level, Subject
 from gfxgen.backends.amdgcn.counters import padding
-from gfxgen.isa.instructions import ACCESSES
-from gfxgen.isa.registers import name_of_first
+from gfxgen.isa.decoding.instructions import ACCESSES
+from gfxgen.isa.decoding.registers import name_of_first
 
 NAME = "replayed-clause"
 

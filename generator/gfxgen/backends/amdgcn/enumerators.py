@@ -45,10 +45,8 @@ def _of_value(operand: Operand, value: int) -> Meaning:
     hint = _hint(load, store)
     summary = load.modifiers or "no bits"
     if load.modifiers != store.modifiers:
-        summary = f"load {summary}, store {store.modifiers or 'no bits'}"
+        summary = f"{summary} / {store.modifiers or 'no bits'}"
     summary += f": {scope} scope"
-    if hint not in ("regular", ""):
-        summary += f", {hint}"
     return Meaning(scope, summary, "", hint, load.modifiers, store.modifiers)
 
 

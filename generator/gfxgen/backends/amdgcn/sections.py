@@ -8,7 +8,7 @@ from gfxgen.spec.values import Between, Bits, Pattern
 RegisterKind = Literal["vector", "plain_vector", "accumulator", "scalar", "numbered_scalar", "vcc", "exec", "m0"]
 Use = Literal[
     "result", "named_result", "sources", "either", "factors", "addend", "first_source", "selector", "data",
-    "offset_data",
+    "offset_data", "constants", "carry", "wide_carry",
 ]  # fmt: skip
 OperandGlob = Annotated[
     str, Pattern(r"[\w.:?,()!\[\] -]*(\*[\w.:?,()!\[\] -]*){0,3}", "a pattern for operands, such as cbsz:[234]")
@@ -87,13 +87,16 @@ class Hazard(NamedTuple):
     first_uses: Use | None = None
     second_uses: Use | None = None
     registers: RegisterKind | None = None
+    level: Literal["error", "warning"] = "error"
     overlap: Literal["any", "partial", "exact"] = "any"
+    same_register: bool = False
     other_mnemonic: bool = False
     states: WaitStates = 0
     by_passes: dict[WaitStates, WaitStates] = {}
     counting: Word | None = None
     until: tuple[Word, ...] = ()
-    wait: Word | None = None
+    wait: tuple[Word, ...] = ()
+    wait_follows: bool = False
     across: Word | None = None
     once_read_by: Word | None = None
     once_set_by: Word | None = None

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from gfxgen.isa.memory import Memory, generic, pattern, updated
-from gfxgen.isa.numbers import unsigned
+from gfxgen.isa.evaluation.memory import Memory, generic, pattern, updated
+from gfxgen.isa.evaluation.numbers import unsigned
 from gfxgen.operations.base import Operation
 from gfxgen.verify.calls.base import TYPES, Call, Context, Values, covering, given, pointer
 
@@ -11,7 +11,7 @@ ATOMIC = "atomic"
 
 
 def arithmetic(operation: Operation) -> str:
-    """As isa/memory.py names it."""
+    """As isa/evaluation/memory.py names it."""
     name, element = operation.update, str(operation.element)
     return f"{name}_{element[0] if element[1:] in ('32', '64') else element}"
 

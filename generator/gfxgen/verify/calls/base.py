@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, S
 from typing import NamedTuple
 
 from gfxgen.backends.family import Family
-from gfxgen.isa.memory import LDS_APERTURE, Memory, pattern
+from gfxgen.isa.evaluation.memory import LDS_APERTURE, Memory, pattern
 from gfxgen.operations.base import Element, Operation, Space
 from gfxgen.spec.model import HINTS, SCOPES, Kind
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from gfxgen.isa.memory import Memory, generic, updated
-from gfxgen.isa.numbers import signed, unsigned
-from gfxgen.isa.wave import Trapped
+from gfxgen.isa.evaluation.memory import Memory, generic, updated
+from gfxgen.isa.evaluation.numbers import signed, unsigned
+from gfxgen.isa.evaluation.wave import Trapped
 from gfxgen.operations.base import Operation, Space, size_of
 from gfxgen.operations.buffer import Buffer as Member
 from gfxgen.spec.model import Kind

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from gfxgen.isa.memory import Memory, generic
+from gfxgen.isa.evaluation.memory import Memory, generic
 from gfxgen.operations.base import Operation
 from gfxgen.operations.buffer import Buffer as Member
 from gfxgen.operations.copy import COPIES, Copy

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from gfxgen.isa.memory import Memory
-from gfxgen.isa.numbers import as_float, float_bits, from_bfloat, to_bfloat
-from gfxgen.isa.wave import CLOCK
+from gfxgen.isa.evaluation.memory import Memory
+from gfxgen.isa.evaluation.numbers import as_float, float_bits, from_bfloat, to_bfloat
+from gfxgen.isa.evaluation.wave import CLOCK
 from gfxgen.operations.access import Access
 from gfxgen.operations.base import Operation
 from gfxgen.operations.buffer import Buffer

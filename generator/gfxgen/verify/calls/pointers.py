@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 
-from gfxgen.isa.memory import PRIVATE_APERTURE, Memory, generic
+from gfxgen.isa.evaluation.memory import PRIVATE_APERTURE, Memory, generic
 from gfxgen.operations.access import BATCHES, LOADS, NON_CACHING, VALUE_FIRST, Access
 from gfxgen.operations.atomic import Atomic
 from gfxgen.operations.base import Operation

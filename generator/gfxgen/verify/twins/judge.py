@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from gfxgen.backends.family import Family
 from gfxgen.files import write_files
-from gfxgen.isa.instructions import Reader
-from gfxgen.isa.memory import Memory, Place
-from gfxgen.isa.operands import Unknown, operand_of
-from gfxgen.isa.wave import Endless, Trapped, Wave
+from gfxgen.isa.decoding.instructions import Reader
+from gfxgen.isa.decoding.operands import Unknown, operand_of
+from gfxgen.isa.evaluation.memory import Memory, Place
+from gfxgen.isa.evaluation.wave import Endless, Trapped, Wave
 from gfxgen.operations.access import Access
 from gfxgen.operations.barrier import Barrier
 from gfxgen.operations.base import Kind, Operation
@@ -142,7 +142,7 @@ class Twins:
         # Which pair of registers has the parameters' address varies, so they are put where each pair points.
         for low in range(0, 16, 2):
             address = wave.read(operand_of(f"s[{low}:{low + 1}]"), _LANES[0])
-            parameters = [*(_RESTRICTED + k * _PLACE for k in range(_STEPS)), _PLAIN, _OUT, 1 << 32 | 2]
+            parameters = [1 << 32 | 2, *(_RESTRICTED + k * _PLACE for k in range(_STEPS)), _PLAIN, _OUT]
             for number, value in enumerate(parameters):
                 wave.memory.store("global", address + 8 * number, 8, value)
         return wave

@@ -1,0 +1,62 @@
+// Those loops and a ring's, for AMD GPUs. WAY is builtins, obvious or gathered; with HINTED, they are non-temporal.
+#if HINTED
+#define POLICY (gfxgen::scope::system | gfxgen::temporal::non_temporal)
+#endif
+#include "loops.hpp"
+
+// The baseline has the scope where the compiler has a builtin with one, and otherwise only the hint.
+struct builtins {
+    using pointer = __attribute__((address_space(1))) line*;
+    template <int N> static INLINE void get(line (&got)[N], line* const (&from)[N], unsigned at) {
+        asm volatile("" : : : "memory");
+#if __has_builtin(__builtin_amdgcn_av_load_b128) && !HINTED
+        EACH(k, N) got[k] = __builtin_amdgcn_av_load_b128((pointer)(from[k] + at), __MEMORY_SCOPE_SYSTEM);
+#else
+        EACH(k, N) got[k] = __builtin_nontemporal_load((pointer)(from[k] + at));
+#endif
+    }
+    template <int N> static INLINE void put(line* const (&to)[N], const line (&lines)[N], unsigned at) {
+#if __has_builtin(__builtin_amdgcn_av_load_b128) && !HINTED
+        EACH(k, N) __builtin_amdgcn_av_store_b128((pointer)(to[k] + at), lines[k], __MEMORY_SCOPE_SYSTEM);
+#else
+        EACH(k, N) __builtin_nontemporal_store(lines[k], (pointer)(to[k] + at));
+#endif
+    }
+};
+
+// Lines that are 256 apart: a batch for the way that gathers, and single accesses for the others.
+template <int N> INLINE void get_spaced(line (&got)[N], line* p, unsigned at) {
+    line* from[N];
+    EACH(k, N) from[k] = p + 256 * k;
+    if constexpr (__is_same(WAY, gathered)) gfxgen::load_batch<POLICY>(got, p + at, 256);
+    else WAY::get(got, from, at);
+}
+
+template <int N> INLINE void put_spaced(line* p, const line (&lines)[N], unsigned at) {
+    line* to[N];
+    EACH(k, N) to[k] = p + 256 * k;
+    if constexpr (__is_same(WAY, gathered)) gfxgen::store_batch<POLICY>(p + at, lines, 256);
+    else WAY::put(to, lines, at);
+}
+
+#define KERNEL extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, 256))) void
+#define THREAD __builtin_amdgcn_workitem_id_x()
+
+KERNEL all_reduce(peers in, line* out, unsigned count) { sum_peers<WAY>(in, out, THREAD, count, 256); }
+KERNEL broadcast(peers out, const line* in, unsigned count) { tell_peers<WAY>(out, in, THREAD, count, 256); }
+KERNEL flagged_step(peers links, unsigned count, unsigned flag) { pass_up<WAY>(links, flag, THREAD, count, 1024); }
+
+KERNEL ring_step(line* own, line* received, line* next, unsigned count) {
+    STRIDING(at, THREAD, count, 1024) {
+        line a[4], b[4];
+        get_spaced(a, own, at), get_spaced(b, received, at);
+        EACH(k, 4) a[k] += b[k];
+        put_spaced(next, a, at);
+    }
+}
+
+// Each peer's address should stay a scalar load. A vector load's wait would drain the stores to the peer before.
+KERNEL fan_out(line* const* __restrict__ table, unsigned count, line value) {
+    const line same[4] = {value, value, value, value};
+    STRIDING(peer, 0, count, 1) put_spaced(table[peer], same, THREAD);
+}

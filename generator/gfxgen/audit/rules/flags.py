@@ -1,0 +1,59 @@
+"""What the rules about hand-offs share: telling a flag from data, and looking round an instruction."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+
+from gfxgen.audit.rules.base import Subject
+from gfxgen.audit.rules.places import is_shared, known_access
+from gfxgen.audit.rules.scopes import has_scope
+from gfxgen.isa.decoding.instructions import Instruction
+
+_LARGEST_FLAG = 8
+
+
+def _is_uniform(subject: Subject, index: int) -> bool:
+    access = known_access(subject.code[index])
+    narrow = access is not None and access.size <= _LARGEST_FLAG and access.data
+    return bool(narrow and access and not subject.values.of(index, access.data[0]).by_thread)
+
+
+def is_flag(subject: Subject, index: int) -> bool:
+    """A narrow store, for the whole device or more, of a value that is the same for every thread."""
+    instruction = subject.code[index]
+    scoped = is_shared(subject, instruction) and has_scope(subject.target, instruction, "store", "device")
+    return bool(scoped) and _is_uniform(subject, index)
+
+
+def is_ticket(subject: Subject, index: int) -> bool:
+    """An atomic that counts by one."""
+    access = known_access(subject.code[index])
+    counts = access and access.operation == "add_i" and is_shared(subject, subject.code[index])
+    if not counts or not access or not access.data[0].registers:
+        return False
+    return subject.values.constant(index, access.data[0].registers) == 1
+
+
+def is_data(subject: Subject, index: int) -> bool:
+    signals = is_ticket if subject.code[index].kind == "atomic" else is_flag
+    return is_shared(subject, subject.code[index]) and not signals(subject, index)
+
+
+def raised_flags(subject: Subject) -> Iterator[int]:
+    yield from (at for at in subject.flow.of_kind("store") if is_flag(subject, at))
+    yield from (at for at in subject.flow.of_kind("atomic") if is_ticket(subject, at))
+
+
+def search(
+    subject: Subject, start: int, stops: Callable[[Instruction], bool], *, forwards: bool = True, every: bool = False
+) -> Iterator[int]:
+    """The first instruction on each path that stops it, nearest first; or with `every`, all up to those."""
+    onward = subject.flow.after if forwards else subject.flow.before
+    queue, seen = deque([start]), set[int]()
+    while queue and len(seen) < subject.walk.steps:
+        for at in onward(queue.popleft()):
+            if at not in seen and subject.code[at].kind != "call":
+                seen.add(at)
+                if (stopped := stops(subject.code[at])) or every:
+                    yield at
+                if not stopped:
+                    queue.append(at)

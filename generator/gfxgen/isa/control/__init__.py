@@ -1,0 +1,1 @@
+"""Control flow, and what may be in flight or too close along it."""

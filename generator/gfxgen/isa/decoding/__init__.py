@@ -1,0 +1,1 @@
+"""From text to instructions: what each reads, writes and waits on."""

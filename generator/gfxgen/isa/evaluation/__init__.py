@@ -1,0 +1,1 @@
+"""What instructions compute, on concrete values."""

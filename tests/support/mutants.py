@@ -1,0 +1,104 @@
+"""A mutant is one small change to the specs or the templates. This says what verify makes of it."""
+
+import tempfile
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from gfxgen.backends.load import load_catalog
+from gfxgen.emit.headers import generate
+from gfxgen.errors import UserError
+from gfxgen.files import write_files
+from gfxgen.options import resolve_options
+from gfxgen.verify.run import choose_compilers, target_for
+from gfxgen.verify.subject import subject_of
+from support.toolchain import device_command, find, run
+
+
+class Build(NamedTuple):
+    compiler: str
+    target: str
+
+
+class Mutant(NamedTuple):
+    """`files` go in specs/ and templates/. It is tried in each of the `builds` that sees the change."""
+
+    kind: str
+    name: str
+    files: dict[str, str]
+    builds: list[Build]
+
+    def __str__(self):
+        return self.name
+
+
+def _generated(files, build, folder):
+    write_files({folder / name: text for name, text in files.items()})
+    flags = {"arch": (build.target,)}
+    if (folder / "specs").exists():
+        flags["spec_dir"] = (folder / "specs",)
+    if (folder / "templates").exists():
+        flags["template_dir"] = folder / "templates"
+    options = resolve_options(None, flags)
+    catalog = load_catalog(options.spec_dir)
+    return catalog, subject_of(generate(catalog, options).headers)
+
+
+def _preprocessed(build, folder):
+    if build.compiler == "nvcc":
+        command = [find("nvcc"), "-std=c++17", "-x", "cu", f"-arch={build.target}", "-Xcompiler", "-P"]
+    else:
+        command = device_command(find(build.compiler), build.target, "-O3", "-P")
+    return run(*command, "-E", "include/gfxgen.hpp", "-o", "-", cwd=folder, check=False).stdout
+
+
+def _outcomes(catalog, subject, build, folder):
+    """All that verify finds, but lazily, so that the first failure ends the work."""
+    compiler = choose_compilers(find(build.compiler), catalog, [build.target]).by_processor[build.target]
+    target = target_for(catalog, subject, compiler, build.target, folder)
+    return chain(target.optimised(), target.variants())
+
+
+@cache
+def _unchanged(build, wanted):
+    with tempfile.TemporaryDirectory() as name:
+        catalog, subject = _generated({}, build, folder := Path(name))
+        subject.lay_out(folder)
+        if wanted == "text":
+            return _preprocessed(build, folder)
+        remarks = {outcome for outcome in _outcomes(catalog, subject, build, folder) if outcome.status != "passed"}
+        if any(outcome.status != "note" for outcome in remarks):
+            raise RuntimeError(f"the unchanged headers fail for {build}")
+        return {outcome.what for outcome in remarks}
+
+
+def _verdict_in(mutant, build, folder):
+    try:
+        catalog, subject = _generated(mutant.files, build, folder)
+    except UserError:
+        return "invalid"
+    subject.lay_out(folder)
+    if len(mutant.builds) > 1 and _preprocessed(build, folder) == _unchanged(build, "text"):
+        return "unseen"
+    notes = set()
+    for outcome in _outcomes(catalog, subject, build, folder):
+        if outcome.status == "failed":
+            return "invalid" if outcome.expected == "no error" else "failed"
+        if outcome.status == "note":
+            notes.add(outcome.what)
+    return "noted" if notes and notes - _unchanged(build, "notes") else "survived"
+
+
+def verdict(mutant):
+    """Verify 'failed' it, or 'noted' that it is stronger than it need be, or it 'survived'.
+
+    Or it is no mutant at all: it is 'invalid' and does not compile, or it is 'unseen', in code for no GPU here.
+    """
+    verdicts = []
+    for build in mutant.builds:
+        with tempfile.TemporaryDirectory() as folder:
+            verdicts.append(_verdict_in(mutant, build, Path(folder)))
+        if verdicts[-1] in ("failed", "noted", "invalid"):
+            return verdicts[-1]
+    return "survived" if "survived" in verdicts else "unseen"

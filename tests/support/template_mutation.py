@@ -1,0 +1,118 @@
+"""Mutants of the templates: every place where one of a few mechanical edits fits, and some written-out faults."""
+
+import re
+
+from support.mutants import Build, Mutant
+from support.toolchain import ROOT
+
+# Between them these have each way of making an access: asm, either kind of builtin, copies, and no descriptor.
+_AMD = [
+    Build("clang-22", "gfx942"),
+    Build("clang-22", "gfx1250"),
+    Build("clang-19", "gfx90a"),
+    Build("clang-23", "gfx1201"),
+]
+_NVIDIA = [Build("nvcc", "sm_90")]
+_SHARED = "cache_policy non_caching atomic fence waitcnt sync dynamic_buffer detail_buffer detail_copy"
+_TEMPLATES = {
+    **{f"{name}.hpp": _AMD for name in _SHARED.split()},
+    **{f"amdgcn/{file.stem}": _AMD for file in sorted((ROOT / "templates/amdgcn").iterdir())},
+    **{f"ptx/{file.stem}": _NVIDIA for file in sorted((ROOT / "templates/ptx").iterdir())},
+}
+
+_EDITS = {
+    "scope": {
+        r"(?<=[<(])scope::system\b": "scope::device",
+        r"(?<=[?:] )scope::system\b": "scope::device",
+        r"(?<=: )scope::device\b": "scope::group",
+        r"(?<=<)scope::group\b": "scope::wave",
+        r'"agent"': '"workgroup"',
+        r'"workgroup"': '"wavefront"',
+        r"__MEMORY_SCOPE_(DEVICE|SYSTEM)": "__MEMORY_SCOPE_WRKGRP",
+        r"(?<=, )builtin_scope<[\w:]+>": "3",
+    },
+    "order": {
+        r"(?<=, )order::acquire>": "order::release>",
+        r"(?<=, )order::release>": "order::acquire>",
+        r"(?<=[?,] )__ATOMIC_(ACQ|RELEASE)\w*": "__ATOMIC_RELAXED",
+    },
+    "bits": {r"Caching::(load|store)(?=>\()": "0"},
+    "validity": {r"(?<=, )valid(?=[,)])|(?<=[(!])valid\b|(?<=return )valid\b|(?<=&& )valid\b": "true"},
+    "index": {r"(?<=\w)\[k\]": "[0]", r"(?<= )k < ": "k + 1 < "},
+    "arithmetic": {
+        r" \+ (?=k\b|i\b|offset|now|\+)": " - ",
+        r" \* (u32|detail::i64)\{sizeof\(T\)\}": "",
+        r"(?<=i) < (?=size)": " <= ",
+        r" >= (?=elements)": " > ",
+    },
+    "operation": {
+        r"(?<=<detail::update::)(maximum|bit_and)": "minimum",
+        r"(?<=<detail::update::)(add|minimum)": "maximum",
+        r"(?<=<detail::update::)(bit_or|bit_xor)": "bit_and",
+        r"(?<=__hip_atomic_fetch_)(add|min)": "max",
+        r"(?<=__hip_atomic_fetch_)(or|xor)": "and",
+        r"(?<=atomic\.[suf])max": "min",
+        r"(?<=atomic\.)add": "sub",
+    },
+    "wait": {r"(?<=awaited::)(loads|stores|lds_copies|all)(?=, )": "lds", r"(?<=awaited::)lds(?=, )": "loads"},
+    "deletion": {
+        r"(?<=[ )] )(detail::)?(wait<[^;]*|pin\(\)|\w+_fence<[^;]*|release_first<[^;]*|trap\(\));": ";",
+        r"(?<=\) )(detail::)?(wait<[^;]*|\w+_fence<[^;]*|trap\(\));": ";",
+        r"(begin_load\(\w+|end_load\(|no_scalar_loads_after\()\);": ";",
+        r"(?<=<)volatile ": "",
+        r': "memory"': "",
+    },
+}
+
+# The template, its text, and what takes its place.
+FAULTS = {
+    "non_caching_load is cached": (
+        "non_caching.hpp",
+        "::load<(scope::system | temporal::non_temporal)>",
+        "::load<scope::wave>",
+    ),
+    "enumerators are ignored": ("dynamic_buffer.hpp", "value = static_cast<u32>(Coherence);", "value = 0;"),
+    "a batch of five has the wrong stride": (
+        "non_caching.hpp",
+        "(out, detail::strided{detail::address(p), stride *",
+        "(out, detail::strided{detail::address(p), (stride + (Count == 5)) *",
+    ),
+    "a window serves every lane": ("amdgcn/access", "has_descriptor && high == upper ?", "has_descriptor ?"),
+    "a window takes LDS for global memory": ("amdgcn/access", " % global_uppers;", " % ~0u;"),
+    "a maximum is a minimum": ("amdgcn/buffer", "atomic.smax.i32", "atomic.smin.i32"),
+    "valid is ignored": ("amdgcn/buffer", "return valid ? (clamps", "return true ? (clamps"),
+    "an odd tail is dropped": ("amdgcn/buffer", "return Exact && sizeof(T) % Unit != 0", "return false"),
+    "a subspan keeps its size": ("dynamic_buffer.hpp", "inside ? left : 0", "inside ? extent() : 0"),
+    "a copy to LDS has no bits": ("amdgcn/copy", "bits = Memory::caching::load", "bits = 0"),
+    "a release does not wait for its write-back": ("amdgcn/fence", "        family::finish_stores();\n", ""),
+    "volatile is ignored": ("non_caching.hpp", "widened = same<T, volatile T>", "widened = false"),
+}
+
+
+def _text_of(template):
+    return (ROOT / "templates" / f"{template}.j2").read_text()
+
+
+def written_out(name):
+    template, old, new = FAULTS[name]
+    text = _text_of(template)
+    if text.count(old) != 1:
+        raise RuntimeError(f"{template} no longer has '{old}' once")
+    return Mutant("written out", name, {f"templates/{template}.j2": text.replace(old, new)}, _AMD[:1])
+
+
+def _mechanical(template, builds):
+    text = _text_of(template)
+    for kind, edits in _EDITS.items():
+        places = {found.span(): new for pattern, new in edits.items() for found in re.finditer(pattern, text)}
+        for (start, end), new in sorted(places.items()):
+            before = text[text.rfind("\n", 0, start) + 1 : start]
+            if not re.search(r"//|static_assert|^#", before):
+                place = f"{template}:{text.count(chr(10), 0, start) + 1}:{len(before) + 1}"
+                files = {f"templates/{template}.j2": text[:start] + new + text[end:]}
+                yield Mutant(f"template: {kind}", f"{place}: '{text[start:end]}' to '{new}'", files, builds)
+
+
+def mutants():
+    mechanical = (mutant for template, builds in _TEMPLATES.items() for mutant in _mechanical(template, builds))
+    return [*map(written_out, FAULTS), *mechanical]

@@ -1,0 +1,79 @@
+"""Specs, config files and baselines of every release keep their meaning."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from gfxgen.backends.load import load_catalog
+from gfxgen.emit.headers import generate
+from gfxgen.options import Options
+from support import DATA, gfxgen, need, write
+from support.audited import FAULT, assembled, assembly, audit
+from support.toolchain import targets_of
+
+RELEASED = DATA / "format_1"
+SPECS = sorted(file for file in RELEASED.glob("*_release/*.yaml") if file.stem not in ("common", "amdgcn"))
+
+
+def code_of(catalog, processor):
+    headers = generate(catalog, Options(arch=(processor,))).headers
+    return {name: re.sub(r" *//.*", "", text) for name, text in headers.items()}
+
+
+def alone(spec):
+    folder = write(f"specs/{spec.name}", spec.read_bytes()).parent
+    return folder, re.search(r"^processors: \[(\w+)", spec.read_text(), re.MULTILINE)[1]
+
+
+@pytest.mark.parametrize("spec", SPECS, ids=lambda spec: f"{spec.parent.name} {spec.stem}")
+def test_each_spec_alone_gives_the_built_in_code_or_code_that_verifies(spec):
+    folder, processor = alone(spec)
+    theirs, ours = (code_of(load_catalog(folders), processor) for folders in ([folder], []))
+    # These two have only tables, of which the old ones are shorter.
+    changed = {name for name in ours if theirs[name] != ours[name]} - {"device_info.hpp"}
+    if changed:
+        compilers = ["nvcc"] if processor.startswith("sm") else ["clang-22", "clang-23", "clang-19"]
+        compiler = next(c for c in compilers if need(c) and (c == "nvcc" or processor in targets_of(c)))
+        printed = gfxgen(
+            "verify", "--spec-dir", folder, "--arch", processor, "--compiler", need(compiler), "-j1"
+        ).stdout
+        assert "1 passed, 0 failed" in printed
+
+
+def test_an_old_spec_loses_no_finding():
+    folder, _ = alone(RELEASED / "first_release/gfx90a.yaml")
+    code = "v_mfma_f32_32x32x8f16 v[0:15], v[20:21], v[20:21], 0; v_mov_b32 v30, v0"
+    report = audit(write("k.s", assembly({"k": code})), "--arch", "gfx90a", "--spec-dir", folder, status=1)
+    assert [finding["rule"] for finding in report["findings"]] == ["matrix-result"]
+
+
+def test_what_the_first_release_derived():
+    folder = RELEASED / "derived"
+    assert (
+        "1 passed" in gfxgen("verify", "--spec-dir", folder, "--arch", "gfx1030", "--compiler", need("clang-22")).stdout
+    )
+
+
+def test_a_baseline():
+    built = assembled("k.o", "gfx942", {"k": FAULT})
+    assert audit(built, "--baseline", RELEASED / "baseline.json", status=0)["in_baseline"] == 1
+
+
+def test_a_project_with_every_key():
+    shutil.copytree(RELEASED, "project")
+    gfxgen("generate", "--config", "project/gfxgen.yaml")
+    text = Path("project/out/gfxgen.hpp").read_text()
+    for expected in (
+        "namespace frozen::one",
+        "enum struct amd_buffer_coherence_enum",
+        "OWN = 5,",
+        '{"gfx999", "whole", 64, global_mem_cache_type::read_only, 96}',
+        '{"gfx998", "short", 64, global_mem_cache_type::read_write, 128}',
+        "th_c = ",
+        "0x12345678",
+        "frozen::one FROZEN_ONE_ 64 FROZEN_ONE_MACRO",
+    ):
+        assert expected in text
+    assert Path("project/out.d").exists()
