@@ -59,10 +59,6 @@ assembly: {half_registers: true}
 
 pipeline:
   groups:
-    masked: {match: [v_cndmask_*, v_*_co_ci_u32, v_div_fmas_*]}
-    has_scalar: {kinds: vector, having: " s[0-9[]"}
-    has_vcc: {kinds: vector, having: vcc}
-    has_literal: {kinds: vector, having: "0x"}
     release_registers: {match: s_sendmsg, having: MSG_DEALLOC_VGPRS}
   hazards:
     release:
@@ -79,7 +75,3 @@ pipeline:
        registers: vector, states: 6, counting: vector, until: [transcendental, memory, lds], wait: va_vdst,
        fix: s_waitcnt_depctr 0xfff, only: [gfx1100, gfx1101, gfx1102, gfx1103, gfx11-generic], since: 16,
        says: is read before the transcendental result is there}
-    mask_write:
-      {rule: mask-write, first: masked, first_uses: wide_carry, second: scalar, second_uses: named_result,
-       until: [has_scalar, has_vcc, has_literal], wait: sa_sdst, wait_follows: true, fix: s_waitcnt_depctr 0xfffe,
-       since: 16, says: "is overwritten while a wave of 64 may still be reading it as a mask, and is then read"}

@@ -60,6 +60,8 @@ pipeline:
   groups:
     dense_matrix: {match: ["v_wmma_?32_*", "v_wmma_?16_*", v_wmma_bf16*, v_wmma_scale*], but: single_matrix}
     plain_arithmetic: {kinds: vector, but: [matrix, transcendental]}
+    asynchronous: {match: [global_*_async_*, cluster_load_async_*, tensor_*]}
+    replayed: {kinds: [load, store, atomic], but: asynchronous}
     translated: {match: [s_sendmsg*, s_barrier*, s_getreg*, s_setreg*], kinds: [branch, jump]}
     sparse_matrix: {match: v_swmmac_*}
     single_matrix: {match: v_wmma_*_f32}
@@ -98,9 +100,9 @@ pipeline:
        second_uses: result, registers: vector, states: 1, counting: vector, wait: va_vdst, fix: v_nop,
        says: is overwritten while a transcendental instruction may still be reading it}
     replayed_source:
-      {rule: replayed-source, first: memory, first_uses: sources, second: [vector, scalar, lds], second_uses: result,
-       states: 63, counting: memory, until: [scalar_load, translated], wait: xcnt, fix: s_wait_xcnt 0x0, since: 22,
-       says: is overwritten while a page fault may still run the access again}
+      {rule: replayed-source, first: replayed, first_uses: sources, second: [vector, scalar, lds], second_uses: result,
+       states: 63, counting: memory, until: [scalar_load, translated], wait: [xcnt, loadcnt], fix: s_wait_xcnt 0x0,
+       since: 22, says: is overwritten while a page fault may still run the access again}
     replayed_scalar_source:
       {rule: replayed-source, first: scalar_load, first_uses: sources, second: [vector, scalar], second_uses: result,
        until: [memory, translated], wait: xcnt, fix: s_wait_xcnt 0x0, since: 22,

@@ -8,22 +8,23 @@ using namespace portable;
 struct outcome { int sum, wave; };
 
 KERNEL reduce(const int* values, int count, outcome* result) {
-    struct slots { int lanes[gfxgen::wave_size()]; };
-    const auto sums = gfxgen::make_dynamic_buffer<gfxgen::AddressSpaceEnum::Lds>(shared<slots>().lanes, gfxgen::wave_size());
+    constexpr int wave = gfxgen::wave_size();
+    struct slots { int lanes[wave]; };
+    const auto sums = gfxgen::make_dynamic_buffer<gfxgen::AddressSpaceEnum::Lds>(shared<slots>().lanes, wave);
     const auto in = gfxgen::make_dynamic_buffer<gfxgen::AddressSpaceEnum::Global>(values, count);
     const int thread = thread_index();
 
-    sums.Set<int>(thread, thread < gfxgen::wave_size(), 0);
+    sums.Set<int>(thread, thread < wave, 0);
     gfxgen::lds_barrier();
     // Reads past the end give zero.
     int own = 0;
     for (int start = 0; start < count; start += block_size()) own += in.Get<int>(start + thread, true);
-    sums.AtomicAdd<int>(thread % gfxgen::wave_size(), true, own);
-    for (int step = gfxgen::wave_size() / 2; step > 0; step /= 2) {
+    sums.AtomicAdd<int>(thread % wave, true, own);
+    for (int step = wave / 2; step > 0; step /= 2) {
         gfxgen::lds_barrier();
         sums.Update<gfxgen::InMemoryDataOperationEnum::Add, int>(thread, thread < step, sums.Get<int>(thread + step, thread < step));
     }
-    if (thread == 0) *result = {sums[0], gfxgen::wave_size()};
+    if (thread == 0) *result = {sums[0], wave};
 }
 
 int main() {

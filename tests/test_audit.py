@@ -234,13 +234,6 @@ def test_what_only_llvm_pads_for_is_a_warning(code, rule):
     assert (finding["rule"], finding["level"]) == (rule, "warning")
 
 
-def test_a_mask_is_overwritten_in_a_wave_of_64():
-    code = "v_cndmask_b32 v1, v2, v3, s[2:3]; s_mov_b64 s[2:3], 0; {}; s_mov_b32 s4, s2"
-    text = assembly({"early": code.format("s_nop 0"), "waited": code.format("s_waitcnt_depctr 0xfffe")})
-    path = write("k.s", f'.amdgcn_target "amdgcn-amd-amdhsa--gfx1100"\n.ident "clang version 22"\n{text}')
-    assert [(f["kernel"], f["rule"]) for f in audit(path, status=1)["findings"]] == [("early", "mask-write")]
-
-
 @pytest.mark.parametrize(("between", "errors"), [(0, 1), (4, 1), (5, 0)])
 def test_a_run_of_loads_may_be_replayed_as_far_as_the_compiler_looks_back(between, errors):
     others = "".join(f"global_load_dword v{10 + n}, v[6:7], off; " for n in range(between))

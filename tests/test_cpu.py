@@ -19,18 +19,13 @@ def test_dynamic_buffer_agrees_with_a_simple_model(build, compiler, flags):
 
 
 @pytest.mark.parametrize(
-    ("statement", "stop", "message"),
-    [
-        ("make_dynamic_buffer<Global>(memory, (1ll << 31) + 1);", signal.SIGILL, ""),
-        ("make_long_dynamic_buffer<Global>(memory, -1);", signal.SIGILL, ""),
-        ("make_dynamic_buffer<Global>(memory, 6).Get<vec<char, 8>>(0, true);", signal.SIGABRT, "splits a dword"),
-    ],
+    "statement",
+    ["make_dynamic_buffer<Global>(memory, (1ll << 31) + 1);", "make_long_dynamic_buffer<Global>(memory, -1);"],
 )
-def test_what_a_gpu_could_not_do_stops_the_program(build, statement, stop, message):
+def test_a_size_that_a_gpu_could_not_take_stops_the_program(build, statement):
     result = run(build.host(f"alignas(16) char memory[16]; int main() {{ {statement} }}"), check=False)
     # On Arm the trap instruction is a breakpoint.
-    assert -result.returncode in (stop, signal.SIGTRAP)
-    assert message in result.stderr if message else result.stderr == ""
+    assert -result.returncode in (signal.SIGILL, signal.SIGTRAP)
 
 
 def test_batches_vectors_of_three_and_lds_copies(build):

@@ -36,19 +36,17 @@ def test_a_16_byte_load_of_which_one_word_is_used_stays_whole(build, level):
 @pytest.mark.parametrize(("target", "waits"), [("gfx1201", []), ("gfx1250", ["s_wait_xcnt 0x0"])])
 def test_a_system_scope_store_has_the_waits_of_the_compilers_atomic_store(build, target, waits):
     code = shape(build.kernel("store<scope::system>(p, line{});", target))
-    assert code[: code.index("global_store_b128 scope:SCOPE_SYS")] == waits
+    before = code[: next(at for at, line in enumerate(code) if line.endswith("_store_b128 scope:SCOPE_SYS"))]
+    # The other is for the kernel's arguments.
+    assert [line for line in before if line != "s_wait_kmcnt 0x0"] == waits
 
 
 @pytest.mark.parametrize("compiler", AMD_COMPILERS)
 def test_char_and_short_keep_their_sizes(build, compiler):
     body = "".join(f"non_caching_store(({kind}*)q, non_caching_load(({kind}*)p));" for kind in ("char", "short"))
     found = accesses(build.kernel(body, "gfx1100", compiler=compiler))
-    assert [line.split()[0][7:] for line in found if line.startswith("buffer")] == [
-        "load_u8",
-        "store_b8",
-        "load_u16",
-        "store_b16",
-    ]
+    names = [line.split()[0].partition("_")[2] for line in found if not line.startswith("flat")]
+    assert names == ["load_u8", "store_b8", "load_u16", "store_b16"]
 
 
 def test_a_policy_names_the_same_kernel_on_the_host_and_the_device(build):

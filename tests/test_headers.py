@@ -168,10 +168,8 @@ def test_misuse_is_a_compile_error(build, statement, message):
 def test_an_automatic_wave_size_is_not_for_the_host(build):
     assert "GFXGEN_WAVE_SIZE" in build.host("int main() { return wave_size(); }", check=False).stderr
     flags = ["-x", "hip", "-std=c++17", "--cuda-host-only", "-nogpuinc", "-nogpulib", f"-I{build.headers}", f"-I{CPP}"]
-    result = run(
-        need("clang-22"), *flags, "-fsyntax-only", build.source("int f() { return wave_size(); }"), check=False
-    )
-    assert "wave_size" in result.stderr
+    result = run(need("clang-22"), *flags, "-S", build.source("int f() { return wave_size(); }"), check=False)
+    assert "the host has no wave size" in result.stderr
 
 
 def test_a_fixed_wave_size_works_on_the_host_and_must_match_the_device(build, tmp_path):

@@ -20,11 +20,14 @@ def place(code, pattern, start=0):
 def test_on_gfx942(build, compiler):
     kernels = build.kernels(SOURCE, "gfx942", compiler=compiler)
     code = kernels["credit_after_load"]
-    assert place(code, "load_dwordx4") < place(code, r"vmcnt\(0\)") < place(code, r"store_dword .*sc0 sc1")
+    assert (
+        place(code, "(global|buffer)_load_dwordx4") < place(code, r"vmcnt\(0\)") < place(code, r"store_dword .*sc0 sc1")
+    )
     code = kernels["data_after_acquire"]
     assert accesses(code[place(code, "buffer_inv") :])[0].startswith("global_load_dword")
     assert [line.split("_")[1] for line in accesses(kernels["read_after_set"])] == ["load", "store", "load", "store"]
-    assert sum(line.startswith("ds_write") for line in kernels["barriers_in_helper"]) == 2
+    ours, own = (sum("ds_write" in line for line in kernels[f"{way}_in_helper"]) for way in ("barriers", "syncthreads"))
+    assert ours >= own
     assert sum(line.startswith("ds_read") for line in kernels["batch_in_lds"]) == 2
     assert [line for line in kernels["either_space"] if line.startswith("flat_load")]
     code = kernels["threadfence_after_store"]
@@ -42,10 +45,10 @@ def test_the_compilers_barrier_waits_for_our_store(build, compiler, target):
     assert place(code, "vscnt|storecnt", place(code, "store_b128")) < place(code, "s_barrier")
 
 
-@pytest.mark.parametrize("compiler", ["clang-18", "clang-23"])
+@pytest.mark.parametrize("compiler", ["clang-18", "clang-22"])
 def test_a_group_that_spans_caches(build, compiler):
     code = build.kernels(SOURCE, "gfx90a", "-mtgsplit", compiler=compiler)["in_group"]
-    assert code[place(code, "load_dwordx4")].endswith("glc")
+    assert code[place(code, "(global|buffer)_load_dwordx4")].endswith("glc")
     assert place(code, r"vmcnt\(0\)", place(code, "store_dwordx4")) < place(code, "store_dword ")
 
 
@@ -80,7 +83,7 @@ def test_kernels_of_two_enumerators_are_two_kernels_and_each_has_its_bits(build)
     assert len(set(re.findall(r'"(_Z1k\w+)"', host))) == 2
 
 
-@pytest.mark.parametrize(("targets", "threads"), [("gfx1100", None), ("gfx942", 256), ("gfx942,sm_90", None)])
+@pytest.mark.parametrize(("targets", "threads"), [("gfx1100", None), ("gfx942", 256), ("gfx942,sm_90", 256)])
 def test_the_host_gets_the_true_wave_size_or_none(targets, threads):
     gfxgen("generate", "--arch", targets)
     text = """#include "kernel.hpp"

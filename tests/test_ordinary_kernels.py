@@ -96,7 +96,7 @@ def test_types_that_people_have(build):
     KERNEL k(pack* p, vec<hip_bfloat16, 2> x) { store<scope::device>(p + 1, load<scope::device>(p + THREAD));
         make_dynamic_buffer<Global>((hip_bfloat16*)p, 64).AtomicAdd(2 * THREAD, true, x); }"""
     code = shape(accesses(build.kernels(write("k.hip", source), "gfx950", compiler="clang-23")["k"]))
-    assert code == ["global_load_dwordx4 sc1", "global_store_dwordx4 sc1", "buffer_atomic_pk_add_bf16 0"]
+    assert code == ["global_load_dwordx4 sc1", "global_store_dwordx4 offset:16 sc1", "buffer_atomic_pk_add_bf16 0"]
 
 
 def test_nvcc_launches_a_kernel_of_a_policy_on_its_own_pairs(build):

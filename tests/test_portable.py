@@ -56,4 +56,4 @@ def test_openmp_offload_to_an_amd_gpu(headers):
     }"""
     flags = ["-std=c++17", "-O2", "-fopenmp", "--offload-arch=gfx942", "--offload-device-only", "-nogpulib", "-S"]
     text = run(need("clang-22"), *flags, f"-I{headers}", f"-I{CPP}", write("k.cpp", program), "-o", "-").stdout
-    assert re.search("buffer_load_dword .* sc0 (sc1 nt|nt sc1)", text)
+    assert re.search(r"raw.ptr.buffer.load.i32\(.* 19\)", text)

@@ -12,7 +12,7 @@ EXAMPLES = {path.stem: path for path in sorted((ROOT / "examples").glob("*.cpp")
 VALIDATE = ROOT / "examples/validation/validate.cpp"
 PING_PONG = ROOT / "benchmarks/kernels/ping_pong.cpp"
 # The validation suite's kernels that race on purpose.
-CONTROLS = re.compile("nothing yet")
+CONTROLS = re.compile("cached_poll")
 PROGRAMS = [*EXAMPLES.values(), VALIDATE, PING_PONG]
 
 

@@ -71,7 +71,7 @@ def test_a_project_with_every_key():
         "OWN = 5,",
         '{"gfx999", "whole", 64, global_mem_cache_type::read_only, 96}',
         '{"gfx998", "short", 64, global_mem_cache_type::read_write, 128}',
-        "th_c = ",
+        "glc th:C",
         "0x12345678",
         "frozen::one FROZEN_ONE_ 64 FROZEN_ONE_MACRO",
     ):

@@ -37,7 +37,7 @@ def test_there_are_54_amd_targets():
         (HEAD + "wave: {sizes: [64]}\nWave: {sizes: [32]}", "6:1", "duplicate key 'wave'"),
         (HEAD + "cache: {line_size: big}", "5:20", "expected a number"),
         (HEAD + "cache: {line_size: 010}", "5:20", "octal or decimal"),
-        (HEAD + "access: {no_base: null}", "5:19", "no_base"),
+        (HEAD + "access: {prefetches: often}", "5:22", "expected"),
         (HEAD + "descriptor: {base: 7:0}", "5:20", "48"),
         (HEAD + "cache: [1]", "5:8", "expected a mapping"),
         (HEAD + "cache:\n", "5:7", "a value is missing"),

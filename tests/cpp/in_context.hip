@@ -26,13 +26,16 @@ KERNEL read_after_set(int* __restrict__ p, int* out, int n) {
 }
 
 extern SHARED int pool[];
-__attribute__((device)) inline int exchange_twice(int* __restrict__ slots, int x) {
-    slots[THREAD] = x, lds_barrier();
-    x += slots[THREAD ^ 1], lds_barrier();
-    slots[THREAD] = x, lds_barrier();
-    return x + slots[THREAD ^ 2];
-}
-KERNEL barriers_in_helper(int* p, int at) { p[THREAD] = exchange_twice(pool + at, p[THREAD]); }
+#define IN_HELPER(name, meet) \
+    __attribute__((device)) inline int name##_twice(int* __restrict__ slots, int x) { \
+        slots[THREAD] = x, meet(); \
+        x += slots[THREAD ^ 1], meet(); \
+        slots[THREAD] = x, meet(); \
+        return x + slots[THREAD ^ 2]; \
+    } \
+    KERNEL name##_in_helper(int* p, int at) { p[THREAD] = name##_twice(pool + at, p[THREAD]); }
+IN_HELPER(barriers, lds_barrier)
+IN_HELPER(syncthreads, SYNCTHREADS)
 
 KERNEL batch_in_lds(line* p) {
     SHARED line tile[256];

@@ -36,6 +36,7 @@ KERNEL pointers(void* p, int stride) {
     store_batch<scope::device>(static_cast<line*>(p), many, 1);
     const double* d = static_cast<double*>(p);
     const line* l = static_cast<line*>(p);
+    release_fence<scope::system>();
     __non_caching_store(1, d);
     __non_caching_store_vec4(__non_caching_load(l), l);
     non_caching_store(static_cast<long long*>(p), non_caching_load(static_cast<int*>(p)));

@@ -1,7 +1,7 @@
 """Assembles each group of operations from its back ends' templates, and then the facts that those groups need."""
 
-from collections.abc import Callable, Hashable
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable
+from typing import NamedTuple, cast
 
 from gfxgen.backends.family import Family
 from gfxgen.backends.load import BACKENDS
@@ -65,7 +65,16 @@ class Groups:
         def own(family: Family) -> tuple[str, ...]:
             return tuple(text for text in stated[family.processors] if text not in shared)
 
-        return Facts(shared, [block for block in self.targets.blocks(own, isa) if block.value])
+        said: set[str] = set()
+
+        def once(paragraphs: Iterable[str]) -> list[str]:
+            """A comment stands in the first family that has it."""
+            lines = [line for text in paragraphs for line in text.split("\n") if line not in said]
+            said.update(line for line in lines if line.startswith("//"))
+            return lines
+
+        blocks = ((block.condition, cast(tuple[str, ...], block.value)) for block in self.targets.blocks(own, isa))
+        return Facts(shared, [Block(condition, tuple(once(value))) for condition, value in blocks if value])
 
 
 def _ladder(blocks: list[Block]) -> str:

@@ -21,9 +21,7 @@ class Renderer:
     def __init__(self, context: dict[str, object], template_dir: Path | None) -> None:
         self.context = context
         self.prefix = str(context["prefix"])
-        built_in = data_dir("templates")
-        self.files = {file.relative_to(built_in).as_posix(): file for file in built_in.rglob("*.j2")}
-        self.files |= {file.name: file for file in (_template_files(template_dir) if template_dir else ())}
+        self.files = _template_files(data_dir("templates")) | (_template_files(template_dir) if template_dir else {})
         self.sources: dict[str, Source] = {}
         self.environment = ImmutableSandboxedEnvironment(
             loader=FunctionLoader(self._load),
@@ -90,11 +88,13 @@ def _joined(chunks: Iterable[str]) -> str:
     return text
 
 
-def _template_files(folder: Path) -> list[Path]:
+def _template_files(folder: Path) -> dict[str, Path]:
+    """The headers' are at the top, and the back ends' in folders."""
     if not folder.is_dir():
         raise UserError(f"the template folder {folder} does not exist, or is not a folder")
-    files = [file for file in folder.iterdir() if file.suffix == ".j2" and not file.name.startswith(".")]
+    parts = (file for file in folder.glob("*/*.j2") if not file.name.endswith(SUFFIX))
+    files = [file for file in (*folder.glob("*.j2"), *parts) if not file.name.startswith(".")]
     for file in files:
         if not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,100}", file.name):
             raise UserError(f"the template name {quoted(file.name)} may have only letters, digits, '_', '-' and '.'")
-    return files
+    return {file.relative_to(folder).as_posix(): file for file in files}

@@ -83,7 +83,8 @@ template <bool System> INLINE void busy_store(constant c) {
     own_store<2>(q, data);
     const unsigned loaded = own_load<2>(q), scalar = *c;
     MARK("own_before_store", System, 0, 0);
-    own_store<System ? 3 : 2>(p, data);
+    if constexpr (System) *(GLOBAL volatile unsigned*)p = data;
+    else own_store<2>(p, data);
     AT("end");
     asm volatile("" : : "v"(loaded), "s"(scalar), "v"(p), "v"(q), "v"(data), "s"(c));
 }

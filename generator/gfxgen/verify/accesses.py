@@ -49,9 +49,12 @@ class AccessJudge:
                 self._like_twin(seen, instruction, twins[call.twin]) if call.twin else self._bits(seen, instruction)
             )
             if outcome.status != "passed" and self._is_volatile(instruction):
-                outcome = outcome._replace(
-                    status="passed" if call.strays or not self.has_descriptor else outcome.status
-                )
+                if call.strays:
+                    outcome = outcome._replace(status="passed")
+                elif not self.has_descriptor:
+                    outcome = outcome._replace(
+                        status="note", expected="its own bits, for which the spec needs a descriptor"
+                    )
             yield outcome
             if kind == "atomic":
                 yield from self._atomic(seen, instruction)

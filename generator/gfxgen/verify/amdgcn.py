@@ -173,8 +173,10 @@ class _Build:
         self.observed = list(observe(ours, self.listing, self.reader, size, self.layout))
 
     def check_calls(self) -> Iterator[Outcome]:
-        own, family = read_accesses(self.compiled.own, self.target.compiler), self.target.family
-        judge = AccessJudge(own, self.reader, has_descriptor=bool(family and family.descriptor))
+        own = read_accesses(self.compiled.own, self.target.compiler)
+        judge = AccessJudge(
+            own, self.reader, has_descriptor=any(seen.memory.last_words for seen in self.observed if seen.call.model)
+        )
         for seen in self.observed:
             twin = self.twins.get(seen.call.twin)
             is_about_order = bool(seen.call.finished or (twin and not seen.call.judged))

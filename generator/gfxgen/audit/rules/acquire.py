@@ -17,7 +17,9 @@ def find(subject: Subject) -> Iterator[Fault]:
         before = search(subject, ticket, lambda i: i.kind == "store", forwards=False)
         results = [at for at in before if is_data(subject, at)]
         after = search(
-            subject, ticket, lambda i: i.kind == "load" or (i.kind == "cache" and not is_write_back(subject, i))
+            subject,
+            ticket,
+            lambda i: i.kind in ("load", "atomic") or (i.kind == "cache" and not is_write_back(subject, i)),
         )
         for load in (at for at in after if code[at].kind == "load" and is_shared(subject, code[at])):
             cached = has_scope(subject.target, code[load], "load", "device") is False

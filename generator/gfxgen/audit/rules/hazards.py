@@ -63,4 +63,4 @@ def _fix(family: Family, pair: TooSoon) -> str:
         return f"put '{nops}' between the two: {counted(pair.missing, 'more wait state')}"
     if hazard.counting and not hazard.wait and pair.missing > 1:
         return f"put '{hazard.fix}' between the two, {pair.missing} times"
-    return f"put '{hazard.fix}' {'after' if hazard.wait_follows else 'before'} the second instruction"
+    return f"put '{hazard.fix}' before the second instruction"

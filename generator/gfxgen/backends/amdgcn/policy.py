@@ -52,7 +52,8 @@ def named(family: Family, direction: Direction, bits: int) -> str:
 
 def facts(family: Family) -> Policy:
     operand = operand_of(family.policy)
-    modes = [Mode(name, macro) for name, mode in family.assembly.modes.items() if (macro := mode.macro)]
+    known = family.assembly.modes
+    modes = [Mode(name, macro) for name in family.policy.group_in_mode if (macro := known[name].macro)]
     used: dict[str, Bit] = {}
 
     def spelled(direction: Direction, bits: int) -> str:

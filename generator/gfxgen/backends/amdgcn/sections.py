@@ -8,7 +8,7 @@ from gfxgen.spec.values import Between, Bits, Pattern
 RegisterKind = Literal["vector", "plain_vector", "accumulator", "scalar", "numbered_scalar", "vcc", "exec", "m0"]
 Use = Literal[
     "result", "named_result", "sources", "either", "factors", "addend", "first_source", "selector", "data",
-    "offset_data", "constants", "carry", "wide_carry",
+    "offset_data", "constants", "carry",
 ]  # fmt: skip
 OperandGlob = Annotated[
     str, Pattern(r"[\w.:?,()!\[\] -]*(\*[\w.:?,()!\[\] -]*){0,3}", "a pattern for operands, such as cbsz:[234]")
@@ -96,7 +96,6 @@ class Hazard(NamedTuple):
     counting: Word | None = None
     until: tuple[Word, ...] = ()
     wait: tuple[Word, ...] = ()
-    wait_follows: bool = False
     across: Word | None = None
     once_read_by: Word | None = None
     once_set_by: Word | None = None

@@ -16,7 +16,7 @@ class Field(NamedTuple):
 
 
 class Waits(NamedTuple):
-    """`counted` has the functions that take a count N."""
+    """`counted` has the functions that take a count Count."""
 
     fields: tuple[Field, ...]
     intrinsics: tuple[tuple[str, str], ...]
@@ -34,12 +34,12 @@ def _counted(family: Family, name: str | None, *, hidden: bool) -> Lowered:
     if name is None:
         return Builtin("")
     counter = family.waits.counters[name]
-    count = f"at_most<N, {largest(counter)}>"
+    count = f"at_most<Count, {largest(counter)}>"
     if hidden or not (counter.bits or counter.intrinsic):
         return Asm(wait_text(family, [name], "%c0"), inputs=f'"n"({count})')
     if counter.intrinsic:
         return Builtin(f"{name}({count});")
-    counts = ", ".join("N" if other == name else "any" for other in family.waits.immediate)
+    counts = ", ".join("Count" if other == name else "any" for other in family.waits.immediate)
     return Builtin(f"__builtin_amdgcn_{family.assembly.combined_wait}(combined_wait({counts}));")
 
 

@@ -58,7 +58,6 @@ _USES: dict[Use | None, Callable[[Instruction], int]] = {
     "first_source": _sources(0, 0),
     "selector": _sources(1, 1),
     "carry": _carry,
-    "wide_carry": lambda instruction: _carry(instruction) if _carry(instruction).bit_count() == 2 else 0,
     "constants": lambda instruction: registers_in(" ".join(instruction.operands()[instruction.results : -1])),
     "data": attrgetter("data"),
     "offset_data": attrgetter("offset_data"),
@@ -149,6 +148,9 @@ class _Search:
                     worst = TooSoon(hazard, first, second, shared if hazard.first_uses else 0, missing)
             if groups & row.until or instruction.kind == "call":
                 continue
+            # Accesses read their sources in order, so one that overwrites a source has let the earlier ones read theirs.
+            if own and groups & row.counting and instruction.writes & (registers | instruction.reads):
+                continue
             counts = (instruction.waits or {}).items()
             if any(name in ending and count <= (elapsed if row.counting else 0) for name, count in counts):
                 continue
@@ -174,21 +176,11 @@ class _Search:
             return False
         if hazard.same_register and _hardware_register(one) != _hardware_register(other):
             return False
-        if hazard.wait_follows and not self._read_unwaited(hazard, second, shared):
-            return False
         if hazard.overlap != "any" and (row.first_uses(one) == row.second_uses(other)) != (hazard.overlap == "exact"):
             return False
         if row.once_set_by and not any(places[0] < first for places in self.flow.in_groups(row.once_set_by)):
             return False
         return not row.once_read_by or bool(shared & self._pairs_read(row.once_read_by, first))
-
-    def _read_unwaited(self, hazard: Hazard, start: int, registers: int) -> bool:
-        for instruction in self.flow.code[start + 1 : self.flow.blocks[self.flow.block_of(start)]]:
-            if any((instruction.waits or {}).get(name) == 0 for name in hazard.wait):
-                break
-            if instruction.kind == "scalar" and instruction.reads & registers:
-                return True
-        return False
 
     def _pairs_read(self, groups: int, index: int) -> int:
         """The pairs of scalar registers that those groups may have read by the end of this instruction."""

@@ -74,9 +74,30 @@ def _step(choice: random.Random, kinds: Sequence[Kind]) -> Step:
     return _access(choice, kind) if kind in (*LOADS, *STORES, Atomic.FETCH_ADD) else Step(Operation(kind))
 
 
+def _phrase(choice: random.Random, kinds: Sequence[Kind]) -> list[Step]:
+    """Three steps that mean something together: free a slot, take a message, or send one."""
+    loads, stores = ([kind for kind in kinds if kind in some] for some in (LOADS, STORES))
+    roll, scope = choice.randrange(3), choice.choice(SCOPES[1:])
+    fence = Step(Operation(Fence.FENCE, scope=scope, order=ORDERS[roll]), own=choice.random() < 0.5)
+    load, store = (_access(choice, choice.choice(some)) for some in (loads, stores))
+    if roll == 1:
+        return [load, fence, Step(Operation(Access.LOAD, 4), own=True, uniform=True)]
+    if roll == 0 and Wait.LOADS in kinds:
+        return [load, Step(Operation(Wait.LOADS)), store]
+    return [
+        _access(choice, choice.choice(stores)),
+        fence._replace(operation=fence.operation._replace(order="release")),
+        store,
+    ]
+
+
 def steps_of(seed: int, offered: Collection[Kind]) -> list[Step]:
     choice, kinds = random.Random(seed), [kind for kind in KINDS if kind in offered]
-    return [_step(choice, kinds) for _ in range(choice.randint(3, 6))]
+    steps = [_step(choice, kinds) for _ in range(choice.randint(3, 6))]
+    if set(kinds) & set(LOADS) and choice.random() < 0.4:
+        start = choice.randint(0, len(steps) - 3)
+        steps[start : start + 3] = _phrase(choice, kinds)
+    return steps
 
 
 def _ours(step: Step, at: str, base: str, index: str) -> str:
