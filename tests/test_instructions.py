@@ -54,7 +54,7 @@ def test_each_size_scope_and_hint(build, compiler, level, target):
                 for d, direction in enumerate(["load", "store"]):
                     mnemonic = f"{direction}_{suffixes[d].split()[size]}"
                     expected.append((mnemonic, frozenset([*scopes[d][s].split(), *["", *hints[d]][h].split()])))
-            if (target, scope, hint) == ("gfx90a", "group", "regular") and compiler != "clang-23":
+            if (target, scope) == ("gfx90a", "group") and hint != "non_temporal" and compiler != "clang-23":
                 # No macro tells of -mtgsplit, so a load that is not the compiler's own allows for it.
                 expected[-2] = ("load_dwordx4", frozenset(["glc"]))
             found = _usual(accesses(kernels[f"{scope}_{hint}"]), with_flat=target[3] == "8" or level == "-O0")
@@ -66,7 +66,7 @@ def test_each_size_scope_and_hint(build, compiler, level, target):
             if level == "-O3" and target[3] != "8":
                 assert Counter(found) == Counter(expected), (scope, hint)
             elif scope != "wave" or level == "-O3":
-                assert all(access in found for access in expected), (scope, hint)
+                assert not set(expected) - set(found), (scope, hint)
 
 
 def _usual(code, with_flat):
@@ -77,7 +77,7 @@ def _usual(code, with_flat):
 
 def _plain(line):
     """With 16-bit registers, the compiler may load into half of one."""
-    mnemonic, *bits = line.replace("d16_b16", "u16").replace("d16_u8", "u8").replace(".l", "").split()
+    mnemonic, *bits = re.sub(r"load_d16_(hi_)?b16", "load_u16", line).replace("d16_u8", "u8").replace(".l", "").split()
     return mnemonic.partition("_")[2], frozenset(bits) - {"0"}
 
 

@@ -23,6 +23,9 @@ def test_on_gfx942(build, compiler):
     assert (
         place(code, "(global|buffer)_load_dwordx4") < place(code, r"vmcnt\(0\)") < place(code, r"store_dword .*sc0 sc1")
     )
+    for way in ("load", "hinted", "batch", "gather", "get"):
+        code = kernels[f"used_late_{way}"]
+        assert place(code, "(global|buffer)_load_dwordx4") < place(code, "buffer_inv"), way
     code = kernels["data_after_acquire"]
     assert accesses(code[place(code, "buffer_inv") :])[0].startswith("global_load_dword")
     assert [line.split("_")[1] for line in accesses(kernels["read_after_set"])] == ["load", "store", "load", "store"]

@@ -24,7 +24,8 @@ def code_of(catalog, processor):
 
 def alone(spec):
     folder = write(f"specs/{spec.name}", spec.read_bytes()).parent
-    return folder, re.search(r"^processors: \[(\w+)", spec.read_text(), re.MULTILINE)[1]
+    # The newest nvcc has dropped sm_70 and sm_72.
+    return folder, re.search(r"^processors: \[(?:sm_7[02], )*(\w+)", spec.read_text(), re.MULTILINE)[1]
 
 
 @pytest.mark.parametrize("spec", SPECS, ids=lambda spec: f"{spec.parent.name} {spec.stem}")

@@ -19,6 +19,19 @@ KERNEL data_after_acquire(int* flag, int* data, int* out) {
     out[THREAD] = *data;
 }
 
+#define USED_LATE(name, ...) \
+    KERNEL used_late_##name(line* __restrict__ p, line* __restrict__ out, int wanted) { \
+        line x[2] = {}; \
+        __VA_ARGS__; \
+        acquire_fence<scope::device>(); \
+        if (wanted) out[THREAD] = x[0], out[THREAD + 64] = x[1]; \
+    }
+USED_LATE(load, x[0] = load<scope::device>(p + THREAD))
+USED_LATE(hinted, x[0] = load<system_nt>(p))
+USED_LATE(batch, load_batch<system_nt>(x, p + THREAD, 64))
+USED_LATE(gather, line* const rows[] = {p, p + 64}; load_gather<system_nt>(x, rows, THREAD))
+USED_LATE(get, x[0] = make_dynamic_buffer<Global, scope::device>(p, 99).Get<line>(THREAD, true))
+
 KERNEL read_after_set(int* __restrict__ p, int* out, int n) {
     const auto buffer = make_dynamic_buffer<Global>(p, n);
     buffer.Set(THREAD, true, 2 * buffer[THREAD]);

@@ -36,8 +36,6 @@
 gfxgen generate --arch gfx90a,gfx942,gfx1100,PROCESSOR. \
 For an AMD GPU that gfxgen does not know, 'gfxgen derive PROCESSOR' writes a spec to put in --spec-dir. \
 Or define MYLIB_PORTABLE, and any AMD GPU is served by the compiler's own atomics."
-#elif defined(__NVPTX__)
-#error "gfxgen: on NVIDIA GPUs these headers need CUDA. OpenMP offload is served on AMD GPUs only."
 #else
 #error "gfxgen: this is a device build that the headers have no back end for. They serve HIP, CUDA and the CPU."
 #endif
@@ -88,66 +86,6 @@ template <auto...> inline constexpr bool never = false;
 // A cache operand's bits: for each scope (wave, group, device, system), and then those that each hint adds (regular,
 // non_temporal, high_temporal). They are the bits of the compiler's relaxed atomics and nontemporal accesses.
 struct operand { u32 scopes[4], hints[3]; };
-
-#ifdef MYLIB_DETAIL_AMDGCN
-namespace family {
-
-#if defined(__AMDGCN_CUMODE__) && __AMDGCN_CUMODE__
-inline constexpr bool in_cumode = true;
-#else
-inline constexpr bool in_cumode = false;
-#endif
-
-#if defined(MYLIB_DETAIL_FOR_GFX90A)
-namespace bit {
-inline constexpr u32 glc = 1; // loads miss the CU's cache
-inline constexpr u32 slc = 2; // streams through L2
-} // namespace bit
-inline constexpr u32 operand_mask = 0b10011;
-inline constexpr operand loads = {{0, bit::glc, bit::glc, bit::glc}, {0, bit::glc | bit::slc, 0}};
-inline constexpr operand stores = {{0, 0, 0, 0}, {0, bit::glc | bit::slc, 0}};
-// In asm, because the compiler deletes later waits of its own once it sees that no store is in flight.
-MYLIB_DETAIL_INLINE void finish_stores() { asm volatile("s_waitcnt vmcnt(0)" : : : "memory"); }
-MYLIB_DETAIL_INLINE void finish_accesses() {
-    asm volatile("s_waitcnt vmcnt(0) lgkmcnt(0)" : : : "memory");
-}
-inline constexpr bool group_spans_caches = false;
-
-#elif defined(MYLIB_DETAIL_FOR_GFX94X)
-namespace bit {
-inline constexpr u32 sc0 = 1; // low bit of the scope
-inline constexpr u32 nt = 2; // not expected to be used again
-inline constexpr u32 sc1 = 16; // high bit of the scope
-} // namespace bit
-inline constexpr u32 operand_mask = 0b10011;
-inline constexpr operand loads = {{0, bit::sc0, bit::sc1, bit::sc0 | bit::sc1}, {0, bit::nt, 0}};
-inline constexpr operand stores = {{0, bit::sc0, bit::sc1, bit::sc0 | bit::sc1}, {0, bit::nt, 0}};
-// In asm, because the compiler deletes later waits of its own once it sees that no store is in flight.
-MYLIB_DETAIL_INLINE void finish_stores() { asm volatile("s_waitcnt vmcnt(0)" : : : "memory"); }
-MYLIB_DETAIL_INLINE void finish_accesses() {
-    asm volatile("s_waitcnt vmcnt(0) lgkmcnt(0)" : : : "memory");
-}
-inline constexpr bool group_spans_caches = false;
-
-#elif defined(MYLIB_DETAIL_FOR_GFX11)
-namespace bit {
-inline constexpr u32 glc = 1; // loads miss the CU's and the shader array's caches
-inline constexpr u32 slc = 2; // streams through L2
-inline constexpr u32 dlc = 4; // does not allocate in the last-level cache
-} // namespace bit
-inline constexpr u32 operand_mask = 0b111;
-inline constexpr operand loads = {{0, in_cumode ? 0 : bit::glc, bit::glc, bit::glc}, {0, bit::slc | bit::dlc, 0}};
-inline constexpr operand stores = {{0, 0, 0, 0}, {0, bit::glc | bit::slc | bit::dlc, 0}};
-// In asm, because the compiler deletes later waits of its own once it sees that no store is in flight.
-MYLIB_DETAIL_INLINE void finish_stores() { asm volatile("s_waitcnt_vscnt null, 0" : : : "memory"); }
-MYLIB_DETAIL_INLINE void finish_accesses() {
-    asm volatile("s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" "s_waitcnt_vscnt null, 0" : : : "memory");
-}
-inline constexpr bool group_spans_caches = true;
-#endif
-
-} // namespace family
-#endif
 
 } // namespace mylib::detail
 MYLIB_DETAIL_END

@@ -6,11 +6,11 @@ from typing import Any
 from gfxgen.spec.build import inherit
 from gfxgen.spec.decode import Special, Tree
 
-# Keys that the first release lacked. A spec that is silent on one may never have heard of it, so its parent's value
-# says nothing: that was chosen for another GPU.
+# Keys that the first release lacked, or whose built-in value has changed since. A spec that is silent on one may never
+# have heard of it, so its parent's value says nothing: that was chosen for another GPU.
 _LATER = (
     ("syntax",), ("sync",), ("ordered",), ("pipeline",), ("lds",), ("copies",), ("coherence", "ck_tile"),
-    ("access", "serial_system_stores"), ("access", "prefetches"),
+    ("access", "serial_system_stores"), ("access", "prefetches"), ("descriptor", "copy_to_lds"),
     ("assembly", "features"), ("assembly", "replay_feature"),
     ("assembly", "clause_window"), ("assembly", "half_registers"),
 )  # fmt: skip

@@ -10,7 +10,7 @@ from gfxgen.probes.reference import Accesses, Words
 from gfxgen.spec.instructions import instructions
 from gfxgen.spec.model import SCOPES, Kind
 from gfxgen.verify.observe import Observed
-from gfxgen.verify.results import Outcome, expect, judge_bits
+from gfxgen.verify.results import Outcome, Status, expect, judge_bits
 
 # The atomics of PCI Express.
 _ON_THE_BUS = ("add_i", "exchange_i", "swap_i")
@@ -99,4 +99,7 @@ class AccessJudge:
         is_plain = operation.scope != "system" or operation.update in ("add", "sub", "exchange")
         if operation.element in INTEGERS and is_plain and operation.update != "swap":
             expected = "the hardware's atomic, and no loop of swaps"
-            yield expect("accesses", not name.startswith("swap"), str(seen.call), expected, instruction.text)
+            # A spec may know of fewer atomics that cross the bus than there are. That is only slower.
+            if_swaps: Status = "note" if operation.scope == "system" else "failed"
+            status = if_swaps if name.startswith("swap") else "passed"
+            yield Outcome("accesses", status, str(seen.call), expected, instruction.text)

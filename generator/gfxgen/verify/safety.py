@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from gfxgen.isa.control.counting import Counters
 from gfxgen.isa.control.in_flight import early_uses
+from gfxgen.isa.decoding.accesses import space_of
 from gfxgen.isa.decoding.registers import name_of_first
 from gfxgen.probes.listing import Listing
 from gfxgen.probes.reference import Counting, Padding
@@ -35,6 +36,8 @@ def check_replays(seen: Observed, own: Padding) -> Iterator[Outcome]:
     call, stores = seen.call, seen.trace.find("store")
     if call.judged == "store" and call.whole and call.operation.scope != "wave" and stores:
         before = seen.trace.cut(0, stores[0])
-        waited = own.before_store <= before.drained() or not before.find()
+        # The compiler leaves its wait out where nothing came before; but a buffer store is never its own.
+        may_be_own = space_of(seen.trace.code[stores[0]]) != "buffer" and not before.find()
+        waited = own.before_store <= before.drained() or may_be_own
         expected = " ".join(f"{counter}(0)" for counter in sorted(own.before_store))
         yield expect("hazards", waited, str(call), f"{expected} before the store", before.show("wait"))

@@ -11,7 +11,7 @@ from gfxgen.backends.family import Family
 from gfxgen.files import write_files
 from gfxgen.isa.decoding.instructions import Reader
 from gfxgen.isa.decoding.operands import Unknown, operand_of
-from gfxgen.isa.evaluation.memory import Memory, Place
+from gfxgen.isa.evaluation.memory import LDS_APERTURE, PRIVATE_APERTURE, Memory, Place
 from gfxgen.isa.evaluation.wave import Endless, Trapped, Wave
 from gfxgen.operations.access import Access
 from gfxgen.operations.barrier import Barrier
@@ -30,6 +30,8 @@ from gfxgen.verify.twins.steps import Step, orders, source_of, steps_of
 _PLACE, _STEPS = 0x1000, 6
 _RESTRICTED, _PLAIN, _OUT = 0x1234_2000_0000, 0x1234_3000_0000, 0x1234_4000_0000
 _LANES = (3, 5)
+# A GPU with no registers for the apertures finds them this far past the parameters.
+_APERTURES = 192
 
 
 def _release(scope: Scope) -> list[Step]:
@@ -145,6 +147,8 @@ class Twins:
             parameters = [1 << 32 | 2, *(_RESTRICTED + k * _PLACE for k in range(_STEPS)), _PLAIN, _OUT]
             for number, value in enumerate(parameters):
                 wave.memory.store("global", address + 8 * number, 8, value)
+            apertures = LDS_APERTURE | PRIVATE_APERTURE >> 32
+            wave.memory.store("global", address + 8 * len(parameters) + _APERTURES, 8, apertures)
         return wave
 
     def _run(self, name: str, steps: Sequence[Step]) -> Run:
@@ -220,7 +224,6 @@ def _order_faults(
     for name in releases.write_backs if writes_back else ():
         if theirs.completes(name, own_start, own_end) and not ours.completes(name, start, end):
             # Before clang 23, its own fence drops that wait whenever a wait for a load has emptied the counter.
-            by_chance = any(step.reads for step in steps[first:last]) and any(
-                step.own for step in steps[first + 1 : last]
-            )
+            emptied = any(step.reads or step.operation.kind is Wait.LOADS for step in steps[first:last])
+            by_chance = emptied and any(step.own for step in steps[first + 1 : last])
             yield Fault(f"{name} is complete before step {last}", "it is in flight", "note" if by_chance else "failed")
