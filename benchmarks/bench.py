@@ -58,7 +58,8 @@ def loop_rows(compiler, target, hinted, headers):
 
 def pipeline_rows(headers, folder):
     for target, check, limit in (
-        ("gfx942", "hardware", 1.15), ("gfx950", "hardware", 1.15), ("gfx1250", "hardware", 1.5), ("gfx1250", "none", 1.1),
+        ("gfx942", "hardware", 1.15), ("gfx950", "hardware", 1.15),
+        ("gfx1250", "hardware", 1.5), ("gfx1250", "none", 1.1),
     ):  # fmt: skip
         raw, ours = (counts.pipeline_counts(way, target, headers, folder) for way in ("", check))
         measured = f"{ours.instructions} instructions against {raw.instructions}"

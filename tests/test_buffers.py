@@ -127,7 +127,8 @@ def test_a_subspan_costs_no_vector_instruction(build):
 
 def test_vector_sums_are_one_instruction_on_sm_90(build, tmp_path):
     source = """#include "kernel.hpp"
-    template <class T, int N> INLINE void add(void* p) { make_dynamic_buffer<Global>((T*)p, 64).AtomicAdd(0, true, *(vec<T, N>*)p); }
+    template <class T, int N> INLINE void add(void* p) {
+        make_dynamic_buffer<Global>((T*)p, 64).AtomicAdd(0, true, *(vec<T, N>*)p); }
     KERNEL k(void* p) { add<float, 2>(p), add<float, 4>(p), add<gfxgen::half, 8>(p), add<bfloat16, 4>(p); }"""
     run(
         need("nvcc"),

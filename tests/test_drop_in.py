@@ -50,7 +50,8 @@ def test_a_transposed_read_of_lds_transposes_or_does_not_compile(project):
         """#include "ck/utility/dynamic_buffer.hpp"
     typedef _Float16 half8 __attribute__((ext_vector_type(8)));
     extern "C" __attribute__((global)) void k(half8* out, int i) { __attribute__((shared)) _Float16 tile[512];
-        tile[i] = 1; *out = ck::make_dynamic_buffer<ck::AddressSpaceEnum::Lds>(tile, 512).Get<half8, true>(8 * i, true); }""",
+        tile[i] = 1;
+        *out = ck::make_dynamic_buffer<ck::AddressSpaceEnum::Lds>(tile, 512).Get<half8, true>(8 * i, true); }""",
     )
     assert [line for line in project.kernels(source, "gfx1250")["k"] if line.startswith("ds_load_tr16_b128")]
     assert "no transposed loads" in project.refused(source, "gfx942")

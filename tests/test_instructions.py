@@ -76,8 +76,9 @@ def _usual(code, with_flat):
 
 
 def _plain(line):
-    """With 16-bit registers, the compiler may load into half of one."""
-    mnemonic, *bits = re.sub(r"load_d16_(hi_)?b16", "load_u16", line).replace("d16_u8", "u8").replace(".l", "").split()
+    """With 16-bit registers, the compiler may use half of one."""
+    whole = re.sub(r"load_d16_(hi_)?b16", "load_u16", line)
+    mnemonic, *bits = re.sub(r"d16_(hi_)?|\.[lh]\b", "", whole).split()
     return mnemonic.partition("_")[2], frozenset(bits) - {"0"}
 
 

@@ -37,7 +37,8 @@ def snippets():
 )  # fmt: skip
 def test_every_snippet_builds_and_audits_clean(build, compiler, target):
     built = build.device(PRELUDE + "\n".join(snippets()), target, "-Wall", "-Werror", compiler=compiler)
-    assert "0 errors and 0 warnings in 6 functions" in gfxgen("audit", "--strict", built).stdout
+    kernels = sum("KERNEL" in text or "__global__" in text for text in snippets())
+    assert f"0 errors and 0 warnings in {kernels} functions" in gfxgen("audit", "--strict", built).stdout
 
 
 def test_the_sample_config_generates():
@@ -52,7 +53,8 @@ def test_every_header_is_listed(headers):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+    prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:

@@ -76,14 +76,16 @@ def test_a_huge_text_is_refused_within_2_gb(flags):
 
 def test_a_full_temporary_folder_is_not_a_damaged_object(tmp_path, monkeypatch):
     assembled("k.o", "gfx942", {"k": FAULT})
-    script = f'#!/bin/sh\ncase "$*" in *--syms*) echo No space left on device >&2; exit 1;; esac\nexec {need("llvm-objdump-22")} "$@"\n'
+    fault = "*--syms*) echo No space left on device >&2; exit 1"
+    script = f'#!/bin/sh\ncase "$*" in {fault};; esac\nexec {need("llvm-objdump-22")} "$@"\n'
     write("bin/llvm-objdump-99", script).chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
     assert "is full; make room" in gfxgen("audit", "k.o", status=2).stderr
 
 
 def test_ctrl_c_stops_verify_and_its_compiler(tmp_path):
-    script = f'#!/bin/sh\ncase "$*" in *.hip*) echo $$ > {tmp_path}/pid; exec sleep 600;; esac\nexec {need("clang-22")} "$@"\n'
+    fault = f"*.hip*) echo $$ > {tmp_path}/pid; exec sleep 600"
+    script = f'#!/bin/sh\ncase "$*" in {fault};; esac\nexec {need("clang-22")} "$@"\n'
     write("cc", script).chmod(0o755)
     (scratch := tmp_path / "tmp").mkdir()
     command = [*GFXGEN, "verify", "-j1", "--compiler", "./cc", "--arch", "gfx942"]

@@ -14,12 +14,13 @@ from support.audited import FAULT, assembled, assembly, audit
 from support.toolchain import targets_of
 
 RELEASED = DATA / "format_1"
-SPECS = sorted(file for file in RELEASED.glob("*_release/*.yaml") if file.stem not in ("common", "amdgcn"))
+FAMILIES = sorted({file.stem for file in RELEASED.glob("*_release/*.yaml")} - {"common", "amdgcn"})
 
 
 def code_of(catalog, processor):
     headers = generate(catalog, Options(arch=(processor,))).headers
-    return {name: re.sub(r" *//.*", "", text) for name, text in headers.items()}
+    # That one has only a table, and the old ones are shorter.
+    return {name: re.sub(r" *//.*", "", text) for name, text in headers.items() if name != "device_info.hpp"}
 
 
 def alone(spec):
@@ -28,19 +29,19 @@ def alone(spec):
     return folder, re.search(r"^processors: \[(?:sm_7[02], )*(\w+)", spec.read_text(), re.MULTILINE)[1]
 
 
-@pytest.mark.parametrize("spec", SPECS, ids=lambda spec: f"{spec.parent.name} {spec.stem}")
-def test_each_spec_alone_gives_the_built_in_code_or_code_that_verifies(spec):
-    folder, processor = alone(spec)
-    theirs, ours = (code_of(load_catalog(folders), processor) for folders in ([folder], []))
-    # These two have only tables, of which the old ones are shorter.
-    changed = {name for name in ours if theirs[name] != ours[name]} - {"device_info.hpp"}
-    if changed:
-        compilers = ["nvcc"] if processor.startswith("sm") else ["clang-22", "clang-23", "clang-19"]
-        compiler = next(c for c in compilers if need(c) and (c == "nvcc" or processor in targets_of(c)))
-        printed = gfxgen(
-            "verify", "--spec-dir", folder, "--arch", processor, "--compiler", need(compiler), "-j1"
-        ).stdout
-        assert "1 passed, 0 failed" in printed
+@pytest.mark.parametrize("name", FAMILIES)
+def test_each_spec_alone_gives_the_built_in_code_or_code_that_verifies(name):
+    known = []
+    for spec in sorted(RELEASED.glob(f"*_release/{name}.yaml")):
+        folder, processor = alone(spec)
+        known = known or [code_of(load_catalog([]), processor)]
+        if (code := code_of(load_catalog([folder]), processor)) not in known:
+            known.append(code)
+            compilers = ["nvcc"] if processor.startswith("sm") else ["clang-22", "clang-23", "clang-19"]
+            compiler = next(need(c) for c in compilers if need(c) and (c == "nvcc" or processor in targets_of(c)))
+            printed = gfxgen("verify", "--spec-dir", folder, "--arch", processor, "--compiler", compiler, "-j1").stdout
+            assert "1 passed, 0 failed" in printed
+    assert known
 
 
 def test_an_old_spec_loses_no_finding():

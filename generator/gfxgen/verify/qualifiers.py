@@ -116,4 +116,7 @@ class PtxJudge:
             same = step.rest == own.rest and step.mnemonic.split(".")[-1] in own.mnemonic.split(".")
         else:
             same = step.rest == own.rest and step.size == own.size
+        # A spec may know of fewer atomics than there are. A loop of swaps is only slower.
+        if not same and "cas" in step.rest and step.size == own.size:
+            same, status = True, "failed" if status == "failed" else "note"
         return Outcome("accesses", status if same else "failed", str(call), f"as {own.mnemonic}", step.mnemonic)

@@ -148,7 +148,7 @@ class _Search:
                     worst = TooSoon(hazard, first, second, shared if hazard.first_uses else 0, missing)
             if groups & row.until or instruction.kind == "call":
                 continue
-            # Accesses read their sources in order, so one that overwrites a source has let the earlier ones read theirs.
+            # Accesses read their sources in order, so one that overwrites a source lets earlier ones read theirs.
             if own and groups & row.counting and instruction.writes & (registers | instruction.reads):
                 continue
             counts = (instruction.waits or {}).items()
