@@ -155,6 +155,8 @@ MENDED = [
     ("gfx950", "copy-in-flight", f"{COPY}; <s_waitcnt vmcnt(0)>; ds_read_b32 v3, v2"),
     ("gfx950", "copy-in-flight", f"{COPY}; v_mov_b32 v2, 0; <v_mov_b32 v2, 0x4000>; ds_read_b32 v3, v2"),
     ("gfx942", "flag-before-data", f"{DATA}; <buffer_wbl2 sc1; s_waitcnt vmcnt(0)>; {FLAG} sc1"),
+    # After a release, a store of any value is itself a flag.
+    ("gfx942", "flag-before-data", f"<buffer_wbl2 sc1; s_waitcnt vmcnt(0)>; {DATA} sc1; {FLAG} sc1"),
     ("gfx1201", "flag-before-data", f"{DATA}; s_wait_loadcnt 0; <s_wait_storecnt 0>; {FLAG} scope:SCOPE_DEV"),
     (
         "gfx1250",
@@ -179,6 +181,8 @@ WARNINGS = (
     "read-without-acquire",
     "lds-reused-without-barrier",
 )
+# A counter behind a flat pointer may be in LDS.
+CASES.append(("gfx90a", f"{DATA}; s_barrier; v_mov_b32 v2, 1; flat_atomic_add v[4:5], v2", None))
 for target, rule, code in MENDED:
     CASES += [(target, re.sub("<.*?>", "", code), rule), (target, re.sub("[<>]", "", code), None)]
 

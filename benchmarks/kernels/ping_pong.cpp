@@ -28,19 +28,24 @@ struct outcome { unsigned completed, corrupt; long long ticks; };
 
 // Side 0 sends and times. Side 1 returns what it got, so side 0's check covers both directions.
 template <class P> KERNEL bounce(P* there, P* back, int first_side, unsigned rounds, unsigned* times, outcome* result) {
-    const bool echo = first_side + block_index() == 1;
+    P got;
+    const auto arrives = [&](P* slot, unsigned n) { return spin_until([&] { return (got = gfxgen::load<scope::system>(slot)).is(n); }); };
+    if (first_side + block_index() == 1) {
+        for (unsigned n = 1; n <= rounds && arrives(there, n); ++n) gfxgen::store<scope::system>(back, got);
+        return;
+    }
     outcome seen{};
     const long long began = ticks();
     for (unsigned n = 1; n <= rounds; ++n) {
-        P got;
         const long long start = ticks();
-        if (!echo) gfxgen::store<scope::system>(there, P::numbered(n));
-        if (!spin_until([&] { return (got = gfxgen::load<scope::system>(echo ? there : back)).is(n); })) break;
-        if (echo) gfxgen::store<scope::system>(back, got);
-        else times[n - 1] = static_cast<unsigned>(ticks() - start), seen.completed = n, seen.corrupt += !got.intact(n);
+        gfxgen::store<scope::system>(there, P::numbered(n));
+        if (!arrives(back, n)) break;
+        // An ordinary store here would look like data that the next round's flag fails to publish.
+        gfxgen::store<scope::system>(times + n - 1, static_cast<unsigned>(ticks() - start));
+        seen.completed = n, seen.corrupt += !got.intact(n);
     }
     seen.ticks = ticks() - began;
-    if (!echo) *result = seen;
+    *result = seen;
 }
 
 enum class route { blocks, host, gpus };

@@ -3,7 +3,7 @@
 
 #include "harness.hpp"
 
-// Rounds alternate between two policies, which on AMD GPUs are the compiler's atomics and our asm.
+// Rounds alternate between two policies, which on AMD GPUs are the compiler's atomics and buffer instructions.
 template <class T> ON_DEVICE T get(T* p, unsigned round) { return round % 2 ? gfxgen::non_caching_load(p) : gfxgen::load<scope::device>(p); }
 template <class T> ON_DEVICE void put(T* p, unsigned n, unsigned round) {
     if (round / 2 % 2) gfxgen::non_caching_store(p, pattern<T>(n));

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from gfxgen.audit.rules.base import Fault, Subject
-from gfxgen.audit.rules.flags import is_flag
-from gfxgen.audit.rules.places import Places, is_shared
+from gfxgen.audit.rules.flags import is_data, is_flag, is_released
+from gfxgen.audit.rules.places import Places
 from gfxgen.backends.amdgcn.operand import operand_of
 
 NAME = "flag-before-data"
@@ -20,7 +20,7 @@ def find(subject: Subject) -> Iterator[Fault]:
             continue
         queue = code[flag].queues[0]
         for index, younger in subject.walk.unfinished(flag, queue, lambda earlier: earlier.kind == "store"):
-            if is_shared(subject, code[index]) and not is_flag(subject, index) and not places.same_pointer(index, flag):
+            if is_data(subject, index) and not is_released(subject, index) and not places.same_pointer(index, flag):
                 message = "a flag is stored while the data before it may be in flight, so a reader may see it first"
                 fix = f"put a release before the flag: at least {subject.target.wait_for(queue.counter, younger)}"
                 yield Fault(NAME, "warning", index, flag, message, fix)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from gfxgen.audit.rules.base import Subject
 from gfxgen.audit.rules.places import is_shared, known_access
-from gfxgen.audit.rules.scopes import has_scope
+from gfxgen.audit.rules.scopes import has_scope, is_write_back
 from gfxgen.isa.decoding.instructions import Instruction
 
 _LARGEST_FLAG = 8
@@ -24,10 +24,17 @@ def is_flag(subject: Subject, index: int) -> bool:
     return bool(scoped) and _is_uniform(subject, index)
 
 
+def is_released(subject: Subject, index: int) -> bool:
+    """A scoped store that comes straight after a write-back is a flag, whatever its value."""
+    stops = [*search(subject, index, lambda i: i.kind == "store" or is_write_back(subject, i), forwards=False)]
+    after_one = bool(stops) and all(is_write_back(subject, subject.code[at]) for at in stops)
+    return after_one and bool(has_scope(subject.target, subject.code[index], "store", "device"))
+
+
 def is_ticket(subject: Subject, index: int) -> bool:
-    """An atomic that counts by one."""
+    """An atomic that counts by one. A flat one is often a group's own barrier, in LDS."""
     access = known_access(subject.code[index])
-    counts = access and access.operation == "add_i" and is_shared(subject, subject.code[index])
+    counts = access and access.operation == "add_i" and access.space in ("global", "buffer")
     if not counts or not access or not access.data[0].registers:
         return False
     return subject.values.constant(index, access.data[0].registers) == 1

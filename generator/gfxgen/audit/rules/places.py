@@ -51,6 +51,7 @@ class Places:
     def __init__(self, values: Values) -> None:
         self.values = values
         self._spans: dict[int, list[Span]] = {}
+        self._waves: dict[int, dict[int, list[int]]] = {}
 
     def may_share_lds(self, first: int, second: int) -> bool:
         """A copy is taken to be into another buffer of a pipeline, if either address changes from pass to pass."""
@@ -61,26 +62,26 @@ class Places:
 
     def cross_waves(self, read: int, write: int) -> bool:
         """Whether one wave reads the very address that another writes, and both are the same in every pass."""
-        owners = []
-        for index in (read, write):
+        # Only some threads are sampled, so a wave's part is taken to reach from its first address to its last.
+        parts = {wave: (min(starts), max(starts)) for wave, starts in self._by_wave(write).items()}
+        return any(
+            low <= start <= high and not parts[wave][0] <= start <= parts[wave][1]
+            for wave, starts in (self._by_wave(read) if parts else {}).items()
+            for start in starts
+            for low, high in parts.values()
+        )
+
+    def _by_wave(self, index: int) -> dict[int, list[int]]:
+        """The first and last byte of each sampled thread's access; or nothing, if they are not certain."""
+        if index not in self._waves:
+            found = self._waves[index] = {}
             access = known_access(self.values.flow.code[index])
             samples = self.values.of(index, access.by_lane) if access else None
-            if not access or not samples or samples.guessed or samples.chosen or not samples.by_thread:
-                return False
-            spans = zip(samples.values, THREADS, strict=True)
-            owners.append(
-                [(base + at, base + at + access.size, t // _LARGEST_WAVE) for base, t in spans for at in access.offsets]
-            )
-        # Only some threads are sampled, so a wave's part is taken to reach from its first address to its last.
-        parts = {
-            w: (min(a for a, _, o in owners[1] if o == w), max(b for _, b, o in owners[1] if o == w))
-            for *_, w in owners[1]
-        }
-        return any(
-            low <= start < high and other != wave and not parts[wave][0] <= start < parts[wave][1]
-            for start, _, wave in owners[0]
-            for other, (low, high) in parts.items()
-        )
+            if access and samples and samples.by_thread and not (samples.guessed or samples.chosen):
+                for base, thread in zip(samples.values, THREADS, strict=True):
+                    ends = (base + at + end for at in access.offsets for end in (0, access.size - 1))
+                    found.setdefault(thread // _LARGEST_WAVE, []).extend(ends)
+        return self._waves[index]
 
     def _lds(self, index: int) -> list[Span]:
         if index not in self._spans:
