@@ -13,8 +13,9 @@ _LARGEST_FLAG = 8
 
 def _is_uniform(subject: Subject, index: int) -> bool:
     access = known_access(subject.code[index])
-    narrow = access is not None and access.size <= _LARGEST_FLAG and access.data
-    return bool(narrow and access and not subject.values.of(index, access.data[0]).by_thread)
+    if not access or access.size > _LARGEST_FLAG or not access.data:
+        return False
+    return not subject.values.of(index, access.data[0]).by_thread
 
 
 def is_flag(subject: Subject, index: int) -> bool:
@@ -34,10 +35,10 @@ def is_released(subject: Subject, index: int) -> bool:
 def is_ticket(subject: Subject, index: int) -> bool:
     """An atomic that counts by one. A flat one is often a group's own barrier, in LDS."""
     access = known_access(subject.code[index])
-    counts = access and access.operation == "add_i" and access.space in ("global", "buffer")
-    if not counts or not access or not access.data[0].registers:
+    if not access or access.operation != "add_i" or access.space not in ("global", "buffer"):
         return False
-    return subject.values.constant(index, access.data[0].registers) == 1
+    addend = access.data[0].registers
+    return addend is not None and subject.values.constant(index, addend) == 1
 
 
 def is_data(subject: Subject, index: int) -> bool:

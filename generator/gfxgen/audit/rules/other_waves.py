@@ -11,12 +11,15 @@ NAME = "flag-before-other-waves"
 
 
 def find(subject: Subject) -> Iterator[Fault]:
+    if not subject.flow.of_kind("barrier"):
+        return
     code, places = subject.code, Places(subject.values)
-    for flag in raised_flags(subject) if subject.flow.of_kind("barrier") else ():
+    queues = {queue for at in subject.flow.of_kind("store") for queue in code[at].queues}
+    for flag in raised_flags(subject):
         # By LLVM's memory model, a write-back covers the stores of the whole group.
         stops = search(subject, flag, lambda i: i.kind == "barrier" or is_write_back(subject, i), forwards=False)
         for barrier in (at for at in stops if code[at].kind == "barrier"):
-            for queue in {queue for at in subject.flow.of_kind("store") for queue in code[at].queues}:
+            for queue in queues:
                 pending = subject.walk.unfinished(barrier, queue, lambda i: i.kind in ("store", "atomic"))
                 data = (at for at, _ in pending if is_data(subject, at) and not places.same_pointer(at, flag))
                 if (store := next(data, None)) is not None:
