@@ -157,6 +157,7 @@ assembly:
     store: {match: [st.*, STG*, ST.*], kind: store}
     parameter: {match: [ld.param*, st.param*, ld.local*, st.local*], kind: other}
     atomic: {match: [atom.*, red.*], kind: atomic}
+    swap: {match: atom*.cas.*, kind: atomic}
     fence: {match: [fence.*, membar.*], kind: cache}
     branch: {match: [bra, bra.*, BRA*], kind: branch}
     meeting: {match: [bar.*, barrier.*, nanosleep.*, shfl.*, cp.async.*, prefetch.*], kind: barrier}

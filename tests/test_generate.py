@@ -72,6 +72,16 @@ def test_the_output_stays_short(flags, lines, files):
     assert len(contents(OUT)) <= files
 
 
+def test_a_family_whose_bits_lie_elsewhere_inherits_no_bits_from_the_others(build):
+    moved = "policy: {fields: {sc0: {bits: 4}, sc1: {bits: 0}}}"
+    write("specs/a.yaml", f"format: 1\nfamily: moved\ninherits: gfx94x\nprocessors: [gfx940]\n{moved}")
+    gfxgen("generate", "--spec-dir", "specs", "--arch", "gfx940,gfx942,gfx950")
+    build.headers = OUT
+    for target, bit in (("gfx940", 1), ("gfx942", 16)):
+        same = f"load_bits<scope::device>() == {bit} && gfxgen::detail::family::system_atomic_bits == {bit}"
+        assert build.device(f"static_assert({same});", target, compiler="clang-19").exists()
+
+
 def test_another_versions_headers_are_named_in_a_line():
     gfxgen("generate")
     for file in OUT.iterdir():

@@ -111,8 +111,8 @@ def test_verify_knows_what_each_header_brings(header):
     ("header", "old", "new"),
     [
         ("fence", "release_fence() { detail::thread_fence<Scope, order::release>(); }", "release_fence() {}"),
-        ("sync", "void name() { detail::meet<detail::barrier::kind>(); }", "void name() {}"),
-        ("sync", "GFXGEN_DETAIL_BARRIER(wave_barrier, wave)", ""),
+        ("sync", "void lds_barrier() { detail::meet<Kind>(); }", "void lds_barrier() {}"),
+        ("sync", "void wave_barrier()", "void other()"),
     ],
 )
 def test_a_function_that_is_empty_or_missing_fails(header, old, new):

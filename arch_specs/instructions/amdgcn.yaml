@@ -13,6 +13,7 @@ operands:
   sources:
     2: [v_cmp*, s_cmp*, s_bitcmp*, v_add_u32, v_sub_u32, v_subrev_u32, v_add_co_u32, v_sub_co_u32, v_subrev_co_u32]
     3: [v_addc_*, v_subb_*, v_subbrev_*, v_*_co_ci_u32, "v_mad_*64_?32", v_div_scale_*]
+  absent: ["null", "off"] # What stands in the place of an operand that is not used.
   no_result: [s_setreg*, s_sendmsg, s_sendmsghalt, s_set_gpr_idx*, s_setvskip, s_prefetch*, s_buffer_prefetch*,
               s_store_*, s_buffer_store_*, s_atomic_*, s_dcache*, s_atc_probe*, v_wmma_ld_scale*, v_mfma_ld_scale*]
   result_is_read: [v_mac_*, v_fmac_*, v_pk_fmac_*, "v_dot?c_*", v_dot2acc_*, v_smfmac_*, v_swmmac_*, s_cmov*, s_addk_*,
@@ -81,6 +82,8 @@ half_register_feature: real-true16
 thread_number: v0
 # A function that is called reaches its stack through this descriptor.
 stack_descriptor: "s[0:3]"
+# A GPU with no registers for the apertures of LDS and private memory finds them this far past a kernel's parameters.
+apertures_offset: 192
 
 # Arithmetic, in Python's notation. The operands are, in order, the results d and k and the sources a, b, c and m.
 # A capital is 64 bits wide. k and m are the lane's bit of a mask. Results are cut to the width of their register.
@@ -342,6 +345,8 @@ memory:
     32: [dwordx8, b256]
     64: [dwordx16, b512]
   sign_extending: [sbyte, sshort, i8, i16]
+  halves: {"*_d16*": low, "*_d16_hi*": high} # These move half of a register.
+  formatted: ["*_format_*"] # These convert the data, as their descriptor's last word says.
   # Two accesses in one instruction, and the elements that a unit of their offsets stands for.
   pairs: {ds_read2_*: 1, ds_write2_*: 1, ds_*_2addr_b*: 1, ds_read2st64_*: 64, ds_write2st64_*: 64, ds_*_stride64_*: 64}
   lds_reads: [ds_read*, ds_load*]

@@ -11,8 +11,6 @@
 
 // ---- detail_target.hpp ----
 // The targets, and the facts in which they differ. Like all that is named "detail", it is private.
-#ifndef MYLIB_DETAIL_TARGET_HPP
-#define MYLIB_DETAIL_TARGET_HPP
 
 // The test is on the processor, never on its generation: GPUs of one generation differ in their cache bits.
 #if !defined(__HIP_DEVICE_COMPILE__) && !defined(__CUDA_ARCH__) && !defined(__SYCL_DEVICE_ONLY__) && \
@@ -87,16 +85,72 @@ template <auto...> inline constexpr bool never = false;
 // non_temporal, high_temporal). They are the bits of the compiler's relaxed atomics and nontemporal accesses.
 struct operand { u32 scopes[4], hints[3]; };
 
+#ifdef MYLIB_DETAIL_AMDGCN
+#if defined(__AMDGCN_CUMODE__) && __AMDGCN_CUMODE__
+inline constexpr bool in_cumode = true;
+#else
+inline constexpr bool in_cumode = false;
+#endif
+
+// What holds unless a family's own block, below, says otherwise.
+namespace usual {
+
+// In asm, because the compiler deletes later waits of its own once it sees that no store is in flight.
+MYLIB_DETAIL_INLINE void finish_stores() { asm volatile("s_waitcnt vmcnt(0)" : : : "memory"); }
+MYLIB_DETAIL_INLINE void finish_accesses() {
+    asm volatile("s_waitcnt vmcnt(0) lgkmcnt(0)" : : : "memory");
+}
+
+inline constexpr bool group_spans_caches = false;
+
+} // namespace usual
+
+namespace family {
+using namespace usual;
+
+#if defined(MYLIB_DETAIL_FOR_GFX90A)
+namespace bit {
+inline constexpr u32 glc = 1; // loads miss the CU's cache
+inline constexpr u32 slc = 2; // streams through L2
+} // namespace bit
+inline constexpr u32 operand_mask = 0b10011;
+inline constexpr operand loads = {{0, bit::glc, bit::glc, bit::glc}, {0, bit::glc | bit::slc, 0}};
+inline constexpr operand stores = {{0, 0, 0, 0}, {0, bit::glc | bit::slc, 0}};
+
+#elif defined(MYLIB_DETAIL_FOR_GFX94X)
+namespace bit {
+inline constexpr u32 sc0 = 1; // low bit of the scope
+inline constexpr u32 nt = 2; // not expected to be used again
+inline constexpr u32 sc1 = 16; // high bit of the scope
+} // namespace bit
+inline constexpr u32 operand_mask = 0b10011;
+inline constexpr operand loads = {{0, bit::sc0, bit::sc1, bit::sc0 | bit::sc1}, {0, bit::nt, 0}};
+inline constexpr operand stores = {{0, bit::sc0, bit::sc1, bit::sc0 | bit::sc1}, {0, bit::nt, 0}};
+
+#elif defined(MYLIB_DETAIL_FOR_GFX11)
+namespace bit {
+inline constexpr u32 glc = 1; // loads miss the CU's and the shader array's caches
+inline constexpr u32 slc = 2; // streams through L2
+inline constexpr u32 dlc = 4; // does not allocate in the last-level cache
+} // namespace bit
+inline constexpr u32 operand_mask = 0b111;
+inline constexpr operand loads = {{0, in_cumode ? 0 : bit::glc, bit::glc, bit::glc}, {0, bit::slc | bit::dlc, 0}};
+inline constexpr operand stores = {{0, 0, 0, 0}, {0, bit::glc | bit::slc | bit::dlc, 0}};
+MYLIB_DETAIL_INLINE void finish_stores() { asm volatile("s_waitcnt_vscnt null, 0" : : : "memory"); }
+MYLIB_DETAIL_INLINE void finish_accesses() {
+    asm volatile("s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" "s_waitcnt_vscnt null, 0" : : : "memory");
+}
+inline constexpr bool group_spans_caches = true;
+#endif
+
+} // namespace family
+#endif
+
 } // namespace mylib::detail
 MYLIB_DETAIL_END
 
-#endif
-
 // ---- cache_policy.hpp ----
 // Policies: who must see an access, and whether its data is worth keeping in a cache.
-#ifndef MYLIB_DETAIL_CACHE_POLICY_HPP
-#define MYLIB_DETAIL_CACHE_POLICY_HPP
-
 
 namespace mylib {
 
@@ -170,14 +224,9 @@ template <auto Policy> MYLIB_DETAIL_INLINE constexpr int store_bits() { return d
 
 } // namespace mylib
 
-#endif
-
 // ---- fence.hpp ----
 // Fences. To publish data: store it, release_fence, store a flag. To take it: load the flag, acquire_fence, load it.
 // Where there is one flag, an order on its load and its store does the same for less.
-#ifndef MYLIB_DETAIL_FENCE_HPP
-#define MYLIB_DETAIL_FENCE_HPP
-
 
 namespace mylib {
 namespace detail {
@@ -271,7 +320,5 @@ template <scope Scope> MYLIB_DETAIL_INLINE void acquire_fence() { detail::thread
 template <scope Scope> MYLIB_DETAIL_INLINE void release_fence() { detail::thread_fence<Scope, order::release>(); }
 
 } // namespace mylib
-
-#endif
 
 #endif

@@ -50,3 +50,7 @@ class Family(NamedTuple):
     pipeline: Pipeline = Pipeline("none is given")
     products: dict[Name, Name] = {}
     generations: dict[Name, tuple[Name, ...]] = {}
+
+    def modes_with_macros(self) -> dict[str, str]:
+        """Those of the modes that change group scope of which a header can know."""
+        return {name: macro for name in self.policy.group_in_mode if (macro := self.assembly.modes[name].macro)}

@@ -9,7 +9,7 @@ Lines = tuple[str, ...]
 
 
 class Builtin(NamedTuple):
-    """A C++ statement that leaves the instruction to the compiler. It may be empty."""
+    """A C++ statement that leaves the instruction to the compiler."""
 
     statement: str
 

@@ -1,6 +1,6 @@
 """The tables of the coherence enum: with Composable Kernel's values if its style was asked for, or else true ones."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -8,8 +8,8 @@ from gfxgen.backends.catalog import Catalog
 from gfxgen.backends.coherence import STYLES, Meaning, claimed_scope, meaning_without_bits
 from gfxgen.backends.family import Family
 from gfxgen.backends.load import BACKENDS
-from gfxgen.emit.targets import Targets
-from gfxgen.spec.model import Coherence
+from gfxgen.emit.targets import Block, Targets
+from gfxgen.spec.model import SCOPES, Coherence
 
 # No cache operand is as large.
 _UNUSED = 256
@@ -35,6 +35,21 @@ def _without_bits(names: Mapping[str, int], targets: Targets) -> dict[str, int]:
         agreed = found.pop() if len(found) == 1 else None
         values[name] = 0 if name == "DefaultCoherence" else _UNUSED + place if agreed is None else agreed
     return values
+
+
+def _shared(tables: Mapping[tuple[str, ...], tuple[Enumerator, ...]], targets: Targets) -> list[Block]:
+    """GPUs share a table if each name has the same bits and the same reach past a group. It has the weaker comment."""
+
+    def key(table: tuple[Enumerator, ...]) -> Hashable:
+        return tuple((name, value, m.load, max(SCOPES.index(m.scope), 1)) for name, value, m in table)
+
+    def weakest(rows: tuple[Enumerator, ...]) -> Enumerator:
+        return min(rows, key=lambda row: (SCOPES.index(row.meaning.scope), len(row.meaning.summary)))
+
+    return [
+        Block(condition, tuple(map(weakest, zip(*(t for t in tables.values() if key(t) == shared), strict=True))))
+        for condition, shared in targets.blocks(lambda family: key(tables[family.processors]), alone=True)
+    ]
 
 
 def coherence_context(catalog: Catalog, targets: Targets, asked: str | None) -> dict[str, object]:
@@ -65,7 +80,7 @@ def coherence_context(catalog: Catalog, targets: Targets, asked: str | None) -> 
         "coherence_style": asked,
         "coherence_type": style.type,
         "coherence_default": style.name("DefaultCoherence"),
-        "enumerators": targets.blocks(table, alone=True),
+        "enumerators": _shared({family.processors: table(family) for family in targets.families}, targets),
         "host_enumerators": rows(host, partial(meaning_without_bits, common)),
         "portable_enumerators": rows(portable, partial(meaning_without_bits, common)),
     }

@@ -42,6 +42,7 @@ def template_context(catalog: Catalog, targets: Targets, options: Options) -> di
         "backends": catalog.backends.cache_types,
         "wave_sizes": [block for block in targets.blocks(_fixed_wave_size) if block.value],
         "host_wave_sizes": _host_wave_sizes(targets, prefix),
+        "modes": {name: macro for family in families for name, macro in family.modes_with_macros().items()},
         "atomic_operations": wrap(atomics, ", ", 98),
         "transposed_loads": {name: load for family in families for name, load in family.lds.transposed.items()},
     }

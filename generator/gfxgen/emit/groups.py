@@ -1,7 +1,8 @@
 """Assembles each group of operations from its back ends' templates, and then the facts that those groups need."""
 
-from collections.abc import Callable, Hashable, Iterable
-from typing import NamedTuple, cast
+from collections import Counter
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
 
 from gfxgen.backends.family import Family
 from gfxgen.backends.load import BACKENDS
@@ -13,9 +14,9 @@ _PORTABLE_SHARES = {"fence": "amdgcn", "atomic": "amdgcn", "buffer": "cpu", "cop
 
 
 class Facts(NamedTuple):
-    """Paragraphs of C++: those that all of an instruction set's families have, and each one's others."""
+    """Paragraphs of C++: those that are usual in an instruction set, and those in which a family differs."""
 
-    shared: list[str]
+    usual: list[str]
     own: list[Block]
 
 
@@ -25,7 +26,11 @@ class Groups:
         self.targets = targets
         self.isas = list(dict.fromkeys(family.isa for family in targets.families))
         self.used: list[str] = []
-        renderer.context |= {"uses": self.uses, "back_ends": self.back_ends, "by_family": self.by_family}
+
+    def functions(self) -> dict[str, object]:
+        """For the templates. `groups` is whole only once the other headers have been rendered."""
+        named = {function.__name__: function for function in (self.uses, self.back_ends, self.by_family, self.facts)}
+        return {"groups": self.used, **named}
 
     def uses(self, group: str) -> str:
         self.used.append(group)
@@ -47,34 +52,28 @@ class Groups:
         blocks = [Block(test, caller(value)) for test, value in self.targets.blocks(BACKENDS[isa].views[view], isa)]
         return _ladder(blocks) + "\n" if len(blocks) > 1 else "".join(str(block.value) for block in blocks)
 
-    def facts(self) -> dict[str, Facts]:
-        found = {isa: self._facts(isa) for isa in self.isas}
-        return {isa: facts for isa, facts in found.items() if facts.shared}
-
-    def _facts(self, isa: str) -> Facts:
+    def facts(self, isa: str) -> Facts:
+        """Each family has the same paragraphs in the same order. None may use a fact of another that can differ."""
         views = BACKENDS[isa].views
         macros = {group: self.renderer.macro(f"{isa}/{group}.j2", "facts") for group in views if group in self.used}
         stated: dict[tuple[str, ...], list[str]] = {}
-        for family in self.targets.families:
-            if family.isa == isa:
-                text = "\n".join(macro(views[group](family)) for group, macro in macros.items() if macro)
-                stated[family.processors] = list(filter(None, text.rstrip().split("\n\n")))
-        first, *others = stated.values()
-        shared = [text for text in first if all(text in other for other in others)]
+        for family in (family for family in self.targets.families if family.isa == isa):
+            text = "\n".join(macro(views[group](family)) for group, macro in macros.items() if macro)
+            stated[family.processors] = list(filter(None, text.rstrip().split("\n\n")))
+        commonest = (Counter(variants).most_common(1)[0] for variants in zip(*stated.values(), strict=True))
+        usual = [text for text, count in commonest if count >= min(2, len(stated)) and 3 * count > len(stated)]
+        said = {line for text in usual for line in text.split("\n")}
 
-        def own(family: Family) -> tuple[str, ...]:
-            return tuple(text for text in stated[family.processors] if text not in shared)
+        def own(family: Family) -> str:
+            return "\n".join(text for text in stated[family.processors] if text not in usual)
 
-        said: set[str] = set()
+        def without_repeated_comments(text: str) -> str:
+            lines = [line for line in text.split("\n") if not (line.startswith("//") and line in said)]
+            said.update(lines)
+            return "\n".join(lines)
 
-        def once(paragraphs: Iterable[str]) -> list[str]:
-            """A comment stands in the first family that has it."""
-            lines = [line for text in paragraphs for line in text.split("\n") if line not in said]
-            said.update(line for line in lines if line.startswith("//"))
-            return lines
-
-        blocks = ((block.condition, cast(tuple[str, ...], block.value)) for block in self.targets.blocks(own, isa))
-        return Facts(shared, [Block(condition, tuple(once(value))) for condition, value in blocks if value])
+        blocks = self.targets.blocks(own, isa)
+        return Facts(usual, [Block(test, without_repeated_comments(str(text))) for test, text in blocks if text])
 
 
 def _ladder(blocks: list[Block]) -> str:

@@ -51,15 +51,17 @@ def generate(catalog: Catalog, options: Options) -> Generated:
     prefix = macro_prefix(options.namespace)
     targets = Targets(families, prefix)
     renderer = Renderer(template_context(catalog, targets, options), options.template_dir)
+    renderer.context |= Groups(renderer, targets).functions()
     wanted = [_BUFFER] if options.drop_in else _wanted(renderer.headers(), options)
-    bodies = _with_includes(renderer, Groups(renderer, targets), wanted)
+    bodies = _with_includes(renderer, wanted)
     if options.drop_in:
         includes, adapter = (renderer.render(f"drop_in/{options.drop_in}{part}.j2") for part in ("_includes", ""))
         coherence = bodies.pop(_COHERENCE)
         general = _amalgamate(bodies, {*bodies, _COHERENCE}, prefix)
         bodies = {_COHERENCE: coherence, _BUFFER: f"{includes}\n{general}\n{adapter}"}
     elif options.single_header:
-        bodies = {UMBRELLA: _amalgamate(bodies, set(bodies), prefix)}
+        guard, whole = f"{prefix}DETAIL_SINGLE_HEADER", _amalgamate(bodies, set(bodies), prefix)
+        bodies = {UMBRELLA: f"#ifndef {guard}\n#define {guard}\n\n{whole}\n#endif\n"}
     licence = license_lines(options.license_header)
     processors = [processor for family in families for processor in family.processors]
     processors += catalog.portable(options.arch)
@@ -89,7 +91,7 @@ def _includes(text: str) -> list[re.Match[str]]:
     return [line for start in dict.fromkeys(starts) if (line := _INCLUDE.match(text, start))]
 
 
-def _with_includes(renderer: Renderer, groups: Groups, wanted: list[str]) -> dict[str, str]:
+def _with_includes(renderer: Renderer, wanted: list[str]) -> dict[str, str]:
     """Each header comes after those that it includes."""
     bodies: dict[str, str] = {}
     unseen = set(renderer.headers())
@@ -106,7 +108,6 @@ def _with_includes(renderer: Renderer, groups: Groups, wanted: list[str]) -> dic
         visit(name)
     # It has the facts that the others turned out to need.
     if _TARGETS in bodies:
-        renderer.context |= {"groups": groups.used, "family_facts": groups.facts()}
         bodies[_TARGETS] = renderer.render(f"{_TARGETS}.j2")
     return bodies
 
@@ -120,6 +121,9 @@ def _amalgamate(bodies: dict[str, str], present: set[str], prefix: str) -> str:
                 # What follows the name is a comment, which may go on to the next line.
                 rest = line[2] + text[line.end() :] if line[2] else text[line.end() + 1 :]
                 text = text[: line.start()] + rest
+        # The whole has one guard.
+        text = re.sub(
+            rf"#ifndef ({prefix}DETAIL_\w+_HPP)\n#define \1\n\n*(.*)#endif\n$", r"\n\2", text, flags=re.DOTALL
+        )
         parts.append(f"// ---- {name} ----\n" + text.replace("#pragma once\n", "").rstrip("\n") + "\n")
-    guard = f"{prefix}DETAIL_SINGLE_HEADER"
-    return f"#ifndef {guard}\n#define {guard}\n\n" + "\n".join(parts) + "\n#endif\n"
+    return "\n".join(parts)

@@ -106,7 +106,7 @@ def read_listing(text: str, reader: Reader) -> Listing:
                     part.code.append(instruction)
                     part.statements.append(statement)
         end = len(whole.code)
-        branches = {at: labels.get(whole.code[at].operands()[0], end) for at in whole.find("branch", "jump")}
+        branches = {at: labels.get(whole.code[at].words()[0], end) for at in whole.find("branch", "jump")}
         listing.kernels[name] = Flow(whole.code, {at: [target] for at, target in branches.items() if target < end})
         listing.statements[name] = whole.statements
     return listing

@@ -20,6 +20,7 @@ MemorySpace = Literal["global", "flat", "buffer", "lds", "private", "scalar"]
 
 class Operands(NamedTuple):
     sources: dict[Count, Globs]
+    absent: tuple[str, ...]
     no_result: Globs
     result_is_read: Globs
     exchanged: Globs
@@ -71,6 +72,8 @@ class Memory(NamedTuple):
     spaces: dict[str, MemorySpace]
     widths: dict[Count, tuple[str, ...]]
     sign_extending: tuple[str, ...]
+    halves: dict[str, Literal["low", "high"]]
+    formatted: Globs
     pairs: dict[str, Count]
     lds_reads: Globs
     lds_writes: Globs
@@ -100,6 +103,7 @@ class Instructions(NamedTuple):
     half_register_feature: str
     thread_number: str
     stack_descriptor: str
+    apertures_offset: Count
     tests: dict[str, str]
     types: tuple[str, ...]
     arithmetic: dict[str, str]

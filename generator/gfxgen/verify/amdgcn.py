@@ -65,10 +65,10 @@ class AmdTarget:
             yield from _wave_size(build, "listed_wave_size", "find_device()'s wave size")
 
     def variants(self) -> Iterator[Outcome]:
-        values, stories = self.subject.calls(VALUES, self.family), self.subject.calls(ORDERS, self.family)
+        values, orders = self.subject.calls(VALUES, self.family), self.subject.calls(ORDERS, self.family)
         flags = [*self.widened, "-DCALLS_ONLY"]
         try:
-            build = _Build(self, "orders", [*stories, *filter(_rides_with_orders, values)], flags)
+            build = _Build(self, "orders", [*orders, *filter(_rides_with_orders, values)], flags)
         except CompileError as error:
             yield Outcome("assembly", "failed", "the probes of orders", "no error", str(error))
             return
@@ -77,7 +77,7 @@ class AmdTarget:
         if self.subject.kinds() & set(KINDS):
             twins = Twins(self.compiler, self.processor, self.family, self.subject.kinds())
             yield from twins.check(self.folder, _TWINS, self.widened)
-        yield from self._modes([call for call in (*values, *stories) if _depends_on_mode(call)])
+        yield from self._modes([call for call in (*values, *orders) if _depends_on_mode(call)])
         # The same code can print as text and still crash the compiler on its way to an object.
         sample = list({(call.operation.kind, call.operation.space): call for call in reversed(values)}.values())
         for level, calls in (("-O3", sample), ("-O0", [call for call in sample if call.operation.space == "global"])):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from gfxgen.isa.decoding.instructions import Reader
-from gfxgen.isa.decoding.operands import Unknown, operand_of
+from gfxgen.isa.decoding.operands import Unknown
 from gfxgen.isa.evaluation.memory import Event, Memory
 from gfxgen.isa.evaluation.transfers import Layout
 from gfxgen.isa.evaluation.wave import UNWRITTEN, Endless, Trapped, Wave
@@ -72,19 +72,19 @@ def _run(
             # Through a pointer that the kernel was given, it reads a hidden argument, as some compilers' traps do.
             now.memory.events[counted:] = (e for e in now.memory.events[counted:] if e.address >> 40 != UNWRITTEN >> 8)
         if instruction.mnemonic == "call":
-            number = int(instruction.operands()[0])
+            number = instruction.operands()[0].constant
             now = seen[number] = Observed(program.calls[number], lanes)
             arguments = (argument.values for argument in now.call.arguments.values())
             wave.memory, wave.paused, counted = now.memory, 0, 0
         elif now and instruction.mnemonic == "given":
-            values, operand = next(arguments, ()), operand_of(instruction.operands()[0])
+            values, operand = next(arguments, ()), instruction.operands()[0]
             if not values:
                 raise Unknown("code in which the compiler has reordered volatile asm statements")
             for place, lane in enumerate(lanes):
                 wave.write(operand, lane, values[place % len(values)])
         elif now and not wave.used_stack:
             if instruction.mnemonic == "result":
-                now.results.append([wave.read(operand_of(instruction.operands()[0]), lane) for lane in lanes])
+                now.results.append([wave.read(instruction.operands()[0], lane) for lane in lanes])
             now.trace.code.append(instruction)
             now.trace.statements.append(statements[index])
             now.events.append(now.memory.events[counted:])

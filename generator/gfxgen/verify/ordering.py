@@ -1,4 +1,4 @@
-"""Compares a story with its twin: the same cache instructions and barriers, and no more in flight at any of them."""
+"""Compares a litmus test with its twin: the same cache instructions and barriers, and no more in flight at each."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -62,7 +62,7 @@ def _without_extras(seen: Observed, steps: list[str]) -> list[Moment]:
 
 
 def _steps(moments: list[Moment]) -> list[str]:
-    """The compiler may put the story's first two stores in either order."""
+    """The compiler may put the test's first two stores in either order."""
     return [moment.name for moment in moments if moment.name not in ("lds", "data", _RESULT)]
 
 

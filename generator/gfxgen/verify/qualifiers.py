@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from math import prod
 from typing import NamedTuple
 
-from gfxgen.isa.decoding.patterns import best_match
+from gfxgen.isa.decoding.patterns import best_match, matches
 from gfxgen.operations.base import FLOATS, HALVES
 from gfxgen.operations.copy import Copy
 from gfxgen.operations.wait import Wait
@@ -117,6 +117,6 @@ class PtxJudge:
         else:
             same = step.rest == own.rest and step.size == own.size
         # A spec may know of fewer atomics than there are. A loop of swaps is only slower.
-        if not same and "cas" in step.rest and step.size == own.size:
+        if not same and matches(self.assembly.classes["swap"].match, step.mnemonic) and step.size == own.size:
             same, status = True, "failed" if status == "failed" else "note"
         return Outcome("accesses", status if same else "failed", str(call), f"as {own.mnemonic}", step.mnemonic)

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from gfxgen.audit.rules.base import Fault, Subject
 from gfxgen.audit.rules.places import known_access
 from gfxgen.isa.decoding.accesses import space_of
+from gfxgen.isa.decoding.patterns import matches
 from gfxgen.isa.decoding.registers import Registers
+from gfxgen.spec.instructions import instructions
 
 NAME = "foreign-descriptor"
 
@@ -16,7 +18,7 @@ def find(subject: Subject) -> Iterator[Fault]:
         return
     seen: set[tuple[int, int]] = set()
     for index in subject.flow.of_kind("load", "store", "atomic"):
-        if space_of(code[index]) != "buffer" or "format" in code[index].text:
+        if space_of(code[index]) != "buffer" or matches(instructions().memory.formatted, code[index].mnemonic):
             continue
         access = known_access(code[index])
         if not access or not access.base.registers:

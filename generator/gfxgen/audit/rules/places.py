@@ -41,7 +41,7 @@ def is_shared(subject: Subject, instruction: Instruction) -> bool:
     """In global memory, and not on the thread's own stack. A kernel may put another descriptor where the stack's is."""
     if space_of(instruction) not in ("global", "flat", "buffer"):
         return False
-    if instructions().stack_descriptor not in instruction.operands():
+    if instructions().stack_descriptor not in instruction.words():
         return True
     access = known_access(instruction)
     return subject.function.is_kernel and (access is None or bool(access.by_lane.registers))

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from gfxgen.backends.amdgcn.operand import operand_of
-from gfxgen.backends.amdgcn.policy import named
 from gfxgen.backends.family import Family
 from gfxgen.backends.lowered import Asm, Builtin, Lowered, atomic_set
 
@@ -16,18 +14,13 @@ _INTRINSICS = (
 
 class Buffer(NamedTuple):
     atomics: str
-    device_bits: str
-    system_bits: str
     read_group: str
     trap: Lowered
 
 
 def facts(family: Family) -> Buffer:
-    operand, scopes = operand_of(family.policy), family.policy.atomic
     return Buffer(
         atomic_set(name for name in _INTRINSICS if name in family.atomics.buffer),
-        named(family, "store", operand.encode("store", scopes["device"])),
-        named(family, "store", operand.encode("store", scopes["system"])),
         hex(family.syntax.read_group) if family.wave.dual_issue else "0",
         Asm(family.sync.trap) if family.sync.trap else Builtin("__builtin_trap();"),
     )

@@ -15,19 +15,14 @@ class Bit(NamedTuple):
     meaning: str
 
 
-class Mode(NamedTuple):
-    name: str
-    macro: str
-
-
 class Policy(NamedTuple):
-    """`loads` and `stores` are C++: the bits by scope, and by hint."""
+    """`loads` and `stores` are C++: the bits by scope, and by hint. `atomics` has the device's and the system's."""
 
-    modes: tuple[Mode, ...]
     bits: tuple[Bit, ...]
     mask: str
     loads: str
     stores: str
+    atomics: tuple[str, ...]
 
 
 def scope_bits(family: Family, direction: Direction, scope: Scope) -> int:
@@ -35,7 +30,7 @@ def scope_bits(family: Family, direction: Direction, scope: Scope) -> int:
     operand = operand_of(family.policy)
     bits = operand.scope_bits(direction, scope)
     for mode in family.policy.group_in_mode:
-        if not family.assembly.modes[mode].macro:
+        if mode not in family.modes_with_macros():
             bits |= operand.scope_bits(direction, scope, mode)
     return bits
 
@@ -52,8 +47,6 @@ def named(family: Family, direction: Direction, bits: int) -> str:
 
 def facts(family: Family) -> Policy:
     operand = operand_of(family.policy)
-    known = family.assembly.modes
-    modes = [Mode(name, macro) for name in family.policy.group_in_mode if (macro := known[name].macro)]
     used: dict[str, Bit] = {}
 
     def spelled(direction: Direction, bits: int) -> str:
@@ -64,9 +57,9 @@ def facts(family: Family) -> Policy:
     def of_scope(direction: Direction, scope: Scope) -> str:
         usual = scope_bits(family, direction, scope)
         text = spelled(direction, usual)
-        for mode in modes:
-            if (bits := operand.scope_bits(direction, scope, mode.name)) != operand.scope_bits(direction, scope):
-                text = f"in_{mode.name} ? {spelled(direction, bits)} : {text}"
+        for mode in family.modes_with_macros():
+            if (bits := operand.scope_bits(direction, scope, mode)) != operand.scope_bits(direction, scope):
+                text = f"in_{mode} ? {spelled(direction, bits)} : {text}"
         return text
 
     def table(direction: Direction) -> str:
@@ -75,6 +68,5 @@ def facts(family: Family) -> Policy:
         return f"{{{scopes}}},{' ' if len(scopes + hints) < 76 else chr(10) + '    '}{{{hints}}}"
 
     loads, stores = table("load"), table("store")
-    return Policy(
-        tuple(modes), tuple(sorted(used.values(), key=lambda bit: bit.value)), bin(operand.mask), loads, stores
-    )
+    atomics = tuple(spelled("store", operand.encode("store", family.policy.atomic[scope])) for scope in SCOPES[2:])
+    return Policy(tuple(sorted(used.values(), key=lambda bit: bit.value)), bin(operand.mask), loads, stores, atomics)

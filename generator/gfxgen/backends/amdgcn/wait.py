@@ -5,23 +5,14 @@ from typing import NamedTuple
 from gfxgen.backends.amdgcn.counters import largest, wait_text
 from gfxgen.backends.family import Family
 from gfxgen.backends.lowered import Asm, Builtin, Lowered
-from gfxgen.operations.wait import Wait
-
-
-class Field(NamedTuple):
-    """`numbers` are the arguments of C++'s field()."""
-
-    name: str
-    numbers: str
 
 
 class Waits(NamedTuple):
-    """`counted` has the functions that take a count Count."""
+    """`fields` has the arguments of C++'s field() for each counter. `statements` wait for a count of N."""
 
-    fields: tuple[Field, ...]
+    fields: tuple[tuple[str, str], ...]
     intrinsics: tuple[tuple[str, str], ...]
-    counted: tuple[tuple[Wait, Lowered], ...]
-    all: Asm
+    statements: tuple[tuple[str, Lowered], ...]
     descriptor_copies: str
 
 
@@ -30,38 +21,26 @@ def copy_counter(family: Family) -> str | None:
     return family.lds.copy_counter if family.lds.copies and family.lds.copy_counter in family.waits.counters else None
 
 
-def _counted(family: Family, name: str | None, *, hidden: bool) -> Lowered:
-    if name is None:
-        return Builtin("")
+def _counted(family: Family, name: str, *, hidden: bool) -> Lowered:
     counter = family.waits.counters[name]
-    count = f"at_most<Count, {largest(counter)}>"
+    count = f"at_most<N, {largest(counter)}>"
     if hidden or not (counter.bits or counter.intrinsic):
         return Asm(wait_text(family, [name], "%c0"), inputs=f'"n"({count})')
     if counter.intrinsic:
         return Builtin(f"{name}({count});")
-    counts = ", ".join("Count" if other == name else "any" for other in family.waits.immediate)
-    return Builtin(f"__builtin_amdgcn_{family.assembly.combined_wait}(combined_wait({counts}));")
+    counts = ", ".join("N" if other == name else "any" for other in family.waits.immediate)
+    return Builtin(f"__builtin_amdgcn_{family.assembly.combined_wait}(waitcnt_immediate({counts}));")
 
 
 def facts(family: Family) -> Waits:
     waits, sizes = family.waits, family.descriptor.copy_to_lds if family.descriptor else ()
-    counters = {
-        Wait.LOADS: waits.loads,
-        Wait.STORES: waits.stores,
-        Wait.LDS: waits.lds,
-        Wait.LDS_COPIES: waits.loads if sizes else copy_counter(family),
-    }
+    copies = waits.loads if sizes else copy_counter(family)
+    awaited = {"loads": waits.loads, "stores": waits.stores, "lds": waits.lds, "lds_copies": copies}
+    counted = ((what, _counted(family, name, hidden=what == "stores")) for what, name in awaited.items() if name)
+    counters = waits.counters
     return Waits(
-        tuple(
-            Field(name, ", ".join(f"{bits.low}, {bits.width}" for bits in waits.counters[name].bits))
-            for name in waits.immediate
-        ),
-        tuple(
-            (name, counter.intrinsic)
-            for name, counter in waits.counters.items()
-            if counter.intrinsic and name in counters.values()
-        ),
-        tuple((kind, _counted(family, name, hidden=kind is Wait.STORES)) for kind, name in counters.items()),
-        Asm(wait_text(family, sorted(waits.counters))),
+        tuple((name, ", ".join(f"{b.low}, {b.width}" for b in counters[name].bits)) for name in waits.immediate),
+        tuple((name, c.intrinsic) for name, c in counters.items() if c.intrinsic and name in awaited.values()),
+        (*counted, ("all", Asm(wait_text(family, sorted(counters))))),
         " || ".join(f"bytes == {size}" for size in sizes) or "bytes == 0",
     )

@@ -66,7 +66,7 @@ def flow_of(function: Function, reader: Reader) -> Flow:
 def _destinations(function: Function, values: Values, index: int) -> list[int] | None:
     if (named := function.target(index)) is not None:
         return [named]
-    text = function.code[index].operands()[0]
+    text = function.code[index].words()[0]
     try:
         operand = operand_of(text, 64)
     except Unknown:

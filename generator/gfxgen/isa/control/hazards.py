@@ -1,8 +1,8 @@
 """Finds pairs of instructions that come too close together, by the table in the family's spec."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, reduce
 from operator import attrgetter, or_
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from gfxgen.isa.control.flow import Flow
 from gfxgen.isa.decoding.groups import Groups
 from gfxgen.isa.decoding.instructions import Instruction
 from gfxgen.isa.decoding.patterns import best_match, stem_of
-from gfxgen.isa.decoding.registers import OF_KIND, SCALAR, SPECIAL, VECTOR, registers_in
+from gfxgen.isa.decoding.registers import OF_KIND, SCALAR, SPECIAL, VECTOR
 
 # For a hazard that no count of instructions ends. Compilers and people put the cure within a few.
 _FARTHEST = 100
@@ -27,38 +27,37 @@ class TooSoon(NamedTuple):
     missing: int
 
 
-def _sources(first: int, last: int) -> Callable[[Instruction], int]:
-    def read(instruction: Instruction) -> int:
-        operands = instruction.operands()[instruction.results :]
-        return registers_in(" ".join(operands[first : last + 1]))
+def _union(masks: Sequence[int]) -> int:
+    return reduce(or_, masks, 0)
 
-    return read
+
+def _sources(start: int, end: int) -> Callable[[Instruction], int]:
+    return lambda instruction: _union(instruction.masks[instruction.results :][start:end])
 
 
 def _addend(instruction: Instruction) -> int:
     """A sparse matrix instruction adds to its result, and its third source is an index."""
-    result = registers_in(instruction.operands()[0])
-    sparse = instruction.reads & result == result and _sources(2, 2)(instruction).bit_count() <= 4 < result.bit_count()
-    return result if sparse else _sources(2, 2)(instruction)
+    result, third = _union(instruction.masks[:1]), _sources(2, 3)(instruction)
+    return result if instruction.reads & result == result and third.bit_count() <= 4 < result.bit_count() else third
 
 
 def _carry(instruction: Instruction) -> int:
     """The mask that it selects by or adds, which is its last source."""
-    return registers_in(instruction.operands()[-1]) & SCALAR or instruction.reads & SPECIAL["vcc"]
+    return _union(instruction.masks[-1:]) & SCALAR or instruction.reads & SPECIAL["vcc"]
 
 
 _USES: dict[Use | None, Callable[[Instruction], int]] = {
     None: lambda _: -1,
     "result": attrgetter("writes"),
-    "named_result": lambda instruction: registers_in(" ".join(instruction.operands()[: instruction.results])),
+    "named_result": lambda instruction: _union(instruction.masks[: instruction.results]),
     "sources": attrgetter("reads"),
     "either": attrgetter("touches"),
-    "factors": lambda instruction: instruction.reads & VECTOR & ~_addend(instruction) | _sources(0, 1)(instruction),
+    "factors": lambda instruction: instruction.reads & VECTOR & ~_addend(instruction) | _sources(0, 2)(instruction),
     "addend": _addend,
-    "first_source": _sources(0, 0),
-    "selector": _sources(1, 1),
+    "first_source": _sources(0, 1),
+    "selector": _sources(1, 2),
     "carry": _carry,
-    "constants": lambda instruction: registers_in(" ".join(instruction.operands()[instruction.results : -1])),
+    "constants": _sources(0, -1),
     "data": attrgetter("data"),
     "offset_data": attrgetter("offset_data"),
 }

@@ -62,9 +62,9 @@ def _blamed(walk: Walk, suspect: _Suspect) -> Unfinished | None:
     load = next(walk.unfinished(suspect.use, suspect.queue, writes_them), None)
     if load or not walk.gave_up:
         return load
-    patient = Walk(walk.flow, walk.counters, walk.counters.depth(suspect.queue) * 2 * len(walk.flow.code))
-    load = next(patient.unfinished(suspect.use, suspect.queue, writes_them, by_conditions=False), None)
-    walk.taken += patient.taken
+    thorough = Walk(walk.flow, walk.counters, walk.counters.depth(suspect.queue) * 2 * len(walk.flow.code))
+    load = next(thorough.unfinished(suspect.use, suspect.queue, writes_them, by_conditions=False), None)
+    walk.taken += thorough.taken
     return load
 
 

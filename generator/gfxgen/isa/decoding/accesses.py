@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from gfxgen.isa.decoding.instructions import Instruction
-from gfxgen.isa.decoding.operands import Operand, Unknown, operand_of, options_of
+from gfxgen.isa.decoding.operands import Operand, Unknown, options_of
 from gfxgen.isa.decoding.patterns import best_match, matches
 from gfxgen.isa.decoding.registers import vector_count
 from gfxgen.spec.instructions import MemorySpace, instructions
@@ -85,12 +85,12 @@ def access_of(instruction: Instruction) -> Access:
     if unit := best_match(memory.pairs, instruction.mnemonic):
         offsets = tuple(int(options.get(name, "0"), 0) * unit * size for name in (names.first, names.second))
     access = Access(space, operation, size, offsets, scale=size if names.scaled in options else 1)
-    if "d16" in words:
-        access = access._replace(extension="high" if "hi" in words else "low")
+    if half := best_match(memory.halves, instruction.mnemonic):
+        access = access._replace(extension=half)
     elif any(word in memory.sign_extending for word in words):
         access = access._replace(extension="sign")
     try:
-        return _with_operands(access, instruction, list(map(operand_of, instruction.operands())))
+        return _with_operands(access, instruction, instruction.operands())
     except ValueError:
         raise Unknown(instruction.text) from None
 

@@ -13,7 +13,9 @@ _VECTOR = re.compile(r"(?<![\w.])v(?:\d+|\[\d+:\d+\])")
 
 def with_banks(flow: Flow, reader: Reader) -> Flow:
     select, code = instructions().banks.select, list(flow.code)
-    chosen = {at: int(code[at].operands()[0], 0) & 0xFF for at in flow.of_kind("scalar") if code[at].mnemonic == select}
+    chosen = {
+        at: code[at].operands()[0].constant & 0xFF for at in flow.of_kind("scalar") if code[at].mnemonic == select
+    }
     if not any(chosen.values()):
         return flow
 

@@ -1,10 +1,12 @@
 """From one line of LLVM's assembly to what the instruction reads, writes and waits on."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gfxgen.backends.family import Family
 from gfxgen.isa.decoding.groups import Condition, Groups
+from gfxgen.isa.decoding.operands import Operand, operand_of
 from gfxgen.isa.decoding.patterns import best_match, keys_matching, matches, stem_of
 from gfxgen.isa.decoding.registers import (
     HIGH_HALVES,
@@ -37,13 +39,13 @@ class Queue(NamedTuple):
 class Instruction:
     """Shared by every line with the same text, so it does not know where it is.
 
-    `results` says how many of its operands, from the first, it writes. `data` has the registers that a wide store reads
-    late, and `offset_data` has them instead if the store has a scalar offset.
+    `masks` has the registers of each operand, and `results` says how many of those, from the first, it writes. `data`
+    has the registers that a wide store reads late, and `offset_data` has them instead if the store has a scalar offset.
     """
 
     __slots__ = (
-        "copies", "data", "groups", "kind", "mnemonic", "offset_data", "queues", "reads", "results", "states", "text",
-        "touches", "waits", "writes",
+        "copies", "data", "groups", "kind", "masks", "mnemonic", "offset_data", "queues", "reads", "results", "states",
+        "text", "touches", "waits", "writes",
     )  # fmt: skip
 
     def __init__(self, text: str, mnemonic: str, kind: Kind) -> None:
@@ -53,12 +55,17 @@ class Instruction:
         self.reads = self.writes = self.touches = self.data = self.offset_data = self.groups = self.results = 0
         self.states = 1
         self.copies = False
+        self.masks: Sequence[int] = ()
         self.queues: tuple[Queue, ...] = ()
         self.waits: dict[str, int] | None = None
 
-    def operands(self) -> list[str]:
-        """Without the modifiers that follow the last."""
+    def words(self) -> list[str]:
+        """The text of each operand, without the modifiers that follow the last. A label is only that."""
         return [operand.partition(" ")[0] for operand in self.text[len(self.mnemonic) + 1 :].split(", ")]
+
+    def operands(self) -> list[Operand]:
+        """Raises Unknown."""
+        return list(map(operand_of, self.words()))
 
 
 class _Form(NamedTuple):
@@ -95,8 +102,8 @@ class Reader:
 
     def modifiers(self, text: str) -> frozenset[str]:
         """The words of a memory instruction that are not about its address."""
-        words = (word for word in text.replace(",", " ").split()[1:] if word[0].isalpha() and word != "null")
-        ignored = (*self.assembly.addressing, *self.assembly.copying)
+        words = (word for word in text.replace(",", " ").split()[1:] if word[0].isalpha())
+        ignored = (*self.assembly.addressing, *self.assembly.copying, *instructions().operands.absent)
         return frozenset(w for w in words if not registers_in(w) and w.partition(":")[0] not in ignored)
 
     def is_returning(self, modifier: str) -> bool:
@@ -150,7 +157,7 @@ class Reader:
         elif known.kind == "padding":
             instruction.states = (_number(rest) or 0) % self.assembly.longest_nop + 1
         elif known.kind not in ("branch", "jump"):
-            operands = [registers_in(operand.partition(" ")[0]) for operand in rest.split(", ")]
+            instruction.masks = operands = [registers_in(operand.partition(" ")[0]) for operand in rest.split(", ")]
             if known.counters or known.counter:
                 self._access(instruction, form, operands)
             else:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from gfxgen.isa.decoding.registers import Registers, runs_in
 from gfxgen.isa.evaluation.numbers import float_bits, signed, unsigned
+from gfxgen.spec.instructions import instructions
 from gfxgen.spec.values import Bits
 
 # A register's 32 bits, by its number.
@@ -55,9 +57,10 @@ class Operand(NamedTuple):
         return {first + place: value >> 32 * place & 0xFFFFFFFF for place in range(self.registers.length)}
 
 
+@lru_cache(maxsize=1 << 14)
 def operand_of(text: str, width: int = 32, float_width: int = 32) -> Operand:
     """`width` is a constant's, and `float_width` that of the instruction's floats."""
-    if text in ("null", "off"):
+    if text in instructions().operands.absent:
         return Operand(None)
     if integer := _INTEGER.fullmatch(text):
         return Operand(None, unsigned(int(integer[1], 0), width))

@@ -37,7 +37,7 @@ class _Body:
 
     def target(self, index: int) -> int | None:
         if self.code[index].kind in ("branch", "jump"):
-            names = self.code[index].operands()[:1]
+            names = self.code[index].words()[:1]
         else:
             # The compiler writes a far jump as a difference of labels, just before it.
             nearby = self.code[max(0, index - _FAR_JUMP_LENGTH) : index + 1]

@@ -10,7 +10,7 @@ from gfxgen.isa.control.dataflow import settle
 from gfxgen.isa.control.flow import Flow
 from gfxgen.isa.decoding.operands import Operand, Unknown, operand_of
 from gfxgen.isa.decoding.patterns import matches, stem_of
-from gfxgen.isa.decoding.registers import FIRST_ACCUMULATOR, Registers, runs_in
+from gfxgen.isa.decoding.registers import FIRST_ACCUMULATOR, Registers, numbers_in, runs_in
 from gfxgen.isa.evaluation.arithmetic import Lane, effects_of
 from gfxgen.spec.instructions import instructions
 
@@ -128,10 +128,10 @@ class Values:
         instruction = self.flow.code[index]
         following = self.address(index + 1) if instruction.kind in ("get_address", "call") else 0
         if instruction.kind == "call":
-            halves = operand_of(instruction.operands()[0]).written(following, int)
+            halves = operand_of(instruction.words()[0]).written(following, int)
             return {number: Samples([value]) for number, value in halves.items()}
         if matches(instructions().lanes.first, stem_of(instruction.mnemonic)):
-            result, source = (operand_of(text).registers for text in instruction.operands())
+            result, source = (operand.registers for operand in instruction.operands())
             return {result.first: self._held(index, source.first, depth)} if result and source else {}
         results = {}
         for effect in effects_of(instruction.text):
@@ -159,8 +159,9 @@ class Values:
                         found.add((writer, number))
                 elif writer not in seen and matches(instructions().memory.pointer_arithmetic, instruction.mnemonic):
                     seen.add(writer)
-                    sources = (runs_in(text) for text in instruction.operands()[instruction.results :])
-                    stack += ((writer, run.first) for runs in sources for run in runs)
+                    stack += (
+                        (writer, next(numbers_in(mask))) for mask in instruction.masks[instruction.results :] if mask
+                    )
         return found
 
 

@@ -114,9 +114,9 @@ class Wave:
         if matches(known.traps, stem):
             raise Trapped
         if matches(known.pauses, stem):
-            self.paused += self.read(operand_of(instruction.operands()[0]), any_lane)
+            self.paused += self.read(instruction.operands()[0], any_lane)
         elif matches(known.clocks, text):
-            self.write(operand_of(instruction.operands()[0]), any_lane, CLOCK)
+            self.write(operand_of(instruction.words()[0]), any_lane, CLOCK)
         elif matches(known.inert, stem):
             pass
         elif space_of(instruction):
@@ -147,7 +147,7 @@ class Wave:
         return transfer(access._replace(space="global", base=base), lane, read, self._stacks[lane], None)
 
     def _across_lanes(self, instruction: Instruction, any_lane: int) -> None:
-        result, source, *selector = map(operand_of, instruction.operands())
+        result, source, *selector = instruction.operands()
         lane = self.read(selector[0], any_lane) % self.size if selector else min(self._active(), default=0)
         self.write(result, lane, self.read(source, lane))
 

@@ -79,4 +79,4 @@ def cuda_calls(headers: Collection[str]) -> list[Call]:
 
 
 def twin_of(name: str) -> Call:
-    return buffers.operand_twin(name) if "operand" in name else ordering.story_twin(name)
+    return buffers.operand_twin(name) if "operand" in name else ordering.litmus_twin(name)

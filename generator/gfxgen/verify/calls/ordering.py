@@ -1,6 +1,6 @@
-"""Orders and barriers, each in a little story beside its twin: the same story told with the compiler's own.
+"""Orders and barriers, each in a litmus test beside its twin: the same test with the compiler's own.
 
-A story writes LDS and data, meets a flag, and then loads. Its pointers have the names that the accesses are told by.
+A test writes LDS and data, meets a flag, and then loads. In a report, each access goes by the name of its pointer.
 """
 
 from collections.abc import Iterator, Sequence
@@ -27,7 +27,7 @@ def _our_store(context: Context) -> str:
     return "api::store<policy<3, 1>>(data, x);" if "non_caching" in context.headers else _BY_COMPILER
 
 
-def _story(operation: Operation, store: str, middle: str, flag: str = "unsigned") -> Call:
+def _litmus(operation: Operation, store: str, middle: str, flag: str = "unsigned") -> Call:
     arguments = {
         "lds": pointer("unsigned", "lds", 0),
         "data": pointer("line", "global", 0x10),
@@ -53,7 +53,7 @@ def twin_name(shape: str, operation: Operation) -> str:
     return f"{shape} {operation.order} {operation.scope}"
 
 
-def story_twin(name: str) -> Call:
+def litmus_twin(name: str) -> Call:
     shape, order_name, scope_name = name.split()
     order = next(order for order in ORDERS if order == order_name)
     scope = next(scope for scope in SCOPES if scope == scope_name)
@@ -68,17 +68,17 @@ def story_twin(name: str) -> Call:
         "wave": "OWN_FENCE(__ATOMIC_RELEASE, 0); __builtin_amdgcn_wave_barrier(); OWN_FENCE(__ATOMIC_ACQUIRE, 0);",
         "meeting": "__builtin_amdgcn_s_barrier();",
     }
-    return _story(operation, _BY_COMPILER, middles[shape])
+    return _litmus(operation, _BY_COMPILER, middles[shape])
 
 
 def fences(operations: Sequence[Operation], context: Context) -> Iterator[Call]:
     for operation in operations:
         order = f", api::order::{operation.order}" if operation.kind is Fence.FENCE else ""
         middle = _around_fence(operation, f"api::{operation.kind}<api::scope::{operation.scope}{order}>();")
-        yield _story(operation, _our_store(context), middle)._replace(twin=twin_name("fence", operation))
+        yield _litmus(operation, _our_store(context), middle)._replace(twin=twin_name("fence", operation))
         if operation.kind is Fence.RELEASE:
             middle = _around_fence(operation, f"OWN_FENCE(__ATOMIC_RELEASE, {SCOPES.index(operation.scope)});")
-            call = _story(operation._replace(kind=Access.STORE), _our_store(context), middle)
+            call = _litmus(operation._replace(kind=Access.STORE), _our_store(context), middle)
             yield call._replace(twin=twin_name("fence", operation), detail="then the compiler's own fence")
 
 
@@ -95,7 +95,7 @@ def ordered(operations: Sequence[Operation], context: Context) -> Iterator[Call]
         ):
             name = function_of(operation)
             shape, middle = ("load", f"got = {name}(flag);") if is_load(operation) else ("store", f"{name}(flag, got);")
-            call = _story(operation, _our_store(context), middle, f"word<{operation.size}>")
+            call = _litmus(operation, _our_store(context), middle, f"word<{operation.size}>")
             yield call._replace(twin=twin_name(shape, operation))
 
 
@@ -113,7 +113,7 @@ def fetches(operations: Sequence[Operation], context: Context) -> Iterator[Call]
         assert operation.element
         name = f"api::{operation.kind}<api::scope::{operation.scope}, api::order::{operation.order}>"
         middle = f"{name}(flag, got, 1);" if operation.update == "swap" else f"got = {name}(flag, 1);"
-        yield _story(operation, _our_store(context), middle, TYPES[operation.element])._replace(
+        yield _litmus(operation, _our_store(context), middle, TYPES[operation.element])._replace(
             twin=twin_name("update", operation)
         )
 
@@ -129,7 +129,7 @@ def barriers(operations: Sequence[Operation], context: Context) -> Iterator[Call
     for operation in operations:
         kind, told = operation.kind, operation._replace(scope="group", order="acq_rel")
         middle = "api::group_arrive(); api::group_wait();" if kind is Barrier.WAIT else f"api::{kind}();"
-        call = _story(told, _our_store(context), middle)._replace(operation=operation)
+        call = _litmus(told, _our_store(context), middle)._replace(operation=operation)
         if kind is Barrier.WAVE:
             yield call._replace(twin=twin_name("wave", told))
         if kind in (Barrier.LDS, Barrier.WAIT):

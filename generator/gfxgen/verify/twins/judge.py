@@ -20,6 +20,7 @@ from gfxgen.operations.fence import Fence
 from gfxgen.operations.wait import Wait
 from gfxgen.probes.listing import compile_probes, read_listing
 from gfxgen.probes.reference import read_roles, reference_flags
+from gfxgen.spec.instructions import instructions
 from gfxgen.spec.model import SCOPES, Scope
 from gfxgen.toolchain.clang import Clang
 from gfxgen.verify.descriptor import read_layout
@@ -30,8 +31,6 @@ from gfxgen.verify.twins.steps import Step, orders, source_of, steps_of
 _PLACE, _STEPS = 0x1000, 6
 _RESTRICTED, _PLAIN, _OUT = 0x1234_2000_0000, 0x1234_3000_0000, 0x1234_4000_0000
 _LANES = (3, 5)
-# A GPU with no registers for the apertures finds them this far past the parameters.
-_APERTURES = 192
 
 
 def _release(scope: Scope) -> list[Step]:
@@ -140,7 +139,7 @@ class Twins:
         wave = Wave(self.reader, self.size, _LANES, read_layout((), self.family))
         wave.memory = _Polled(steps)
         for lane in _LANES:
-            wave.write(operand_of("v0"), lane, lane)
+            wave.write(operand_of(instructions().thread_number), lane, lane)
         # Which pair of registers has the parameters' address varies, so they are put where each pair points.
         for low in range(0, 16, 2):
             address = wave.read(operand_of(f"s[{low}:{low + 1}]"), _LANES[0])
@@ -148,7 +147,7 @@ class Twins:
             for number, value in enumerate(parameters):
                 wave.memory.store("global", address + 8 * number, 8, value)
             apertures = LDS_APERTURE | PRIVATE_APERTURE >> 32
-            wave.memory.store("global", address + 8 * len(parameters) + _APERTURES, 8, apertures)
+            wave.memory.store("global", address + 8 * len(parameters) + instructions().apertures_offset, 8, apertures)
         return wave
 
     def _run(self, name: str, steps: Sequence[Step]) -> Run:
