@@ -113,7 +113,7 @@ def test_seeded_twins(compiler, target):
 @pytest.mark.parametrize(
     ("template", "old", "found"),
     [
-        ("amdgcn/wait", "    if constexpr (What == awaited::loads) family::wait_loads<Count>();", "is complete before"),
+        ("amdgcn/wait", "    else family::wait_for<What, Count>();", "is complete before"),
         ("amdgcn/access", "    if constexpr (__clang_major__ == 18) family::clobber_memory();", "it returns"),
     ],
 )

@@ -33,6 +33,19 @@ def test_seeded_kernels_build_without_a_word_and_audit_clean(headers, tmp_path, 
     assert trials.fault_of(trials.Trial(seed, compiler, target, level), headers, tmp_path) == ""
 
 
+@pytest.mark.parametrize("compiler", ["clang-20", "clang-22", "clang-23"])
+def test_a_kernel_keeps_its_registers_and_asks_the_runtime_for_nothing(build, compiler):
+    body = """SHARED int t[64]; *p = load<scope::system, order::acquire>(p + 64), t[THREAD] = n;
+        group_barrier(), lds_barrier(), wait_all(), backoff(), fence<scope::device>();
+        fetch_add<scope::system, order::acq_rel>(q, t[n] + wall_clock());
+        store<scope::device, order::release>(q, make_dynamic_buffer<Global, scope::device>(q, n).Get<unsigned>(n, 1));
+    """
+    source = f"KERNEL k(line* p, unsigned* q, int n) {{ {body} }}"
+    text = build.device(source, "gfx942", "-S", "-emit-llvm", compiler=compiler).read_text()
+    assert '"amdgpu-no-hostcall-ptr"' in text
+    assert re.search('"amdgpu-agpr-alloc"="0"|"amdgpu-no-agpr"', text)
+
+
 @pytest.mark.parametrize("target", ["gfx1100", "gfx11-generic"])
 def test_a_first_kernel_stores_to_its_own_element_and_can_still_trap(build, target):
     source = """KERNEL k(float* out, const float* in, int n) {

@@ -8,12 +8,12 @@ _LONGEST_HEAD = 62
 
 
 def statement(code: Lowered, indent: int = 0) -> str:
-    """Several instructions that do not fit one line get a line each. `indent` is the first line's."""
+    """What does not fit one line breaks after each instruction. `indent` is the first line's."""
     if not isinstance(code, Asm):
         return code.statement
     operands = " ".join(filter(None, [":", code.outputs, ":", code.inputs, ': "memory");']))
     *first, last = code.lines or ("",)
-    text = [*(f'"{line}\\n\\t"' for line in first), f'"{last}" {operands}']
+    text = [*(f'"{line}\\n\\t"' for line in first), f'"{last}" {operands}'] if first else [f'"{last}"', operands]
     whole = _ASM + " ".join(text)
     return whole if indent + len(whole) <= COLUMNS else _ASM + ("\n" + " " * (indent + len(_ASM))).join(text)
 

@@ -8,7 +8,7 @@ from gfxgen.backends.lowered import Asm, Builtin, Lowered
 
 
 class Waits(NamedTuple):
-    """`fields` has the arguments of C++'s field() for each counter. `statements` wait for a count of N."""
+    """`fields` has the arguments of C++'s field() for each counter. `statements` wait for a count of Count."""
 
     fields: tuple[tuple[str, str], ...]
     intrinsics: tuple[tuple[str, str], ...]
@@ -23,12 +23,12 @@ def copy_counter(family: Family) -> str | None:
 
 def _counted(family: Family, name: str, *, hidden: bool) -> Lowered:
     counter = family.waits.counters[name]
-    count = f"at_most<N, {largest(counter)}>"
+    count = f"at_most<Count, {largest(counter)}>"
     if hidden or not (counter.bits or counter.intrinsic):
         return Asm(wait_text(family, [name], "%c0"), inputs=f'"n"({count})')
     if counter.intrinsic:
         return Builtin(f"{name}({count});")
-    counts = ", ".join("N" if other == name else "any" for other in family.waits.immediate)
+    counts = ", ".join("Count" if other == name else "any" for other in family.waits.immediate)
     return Builtin(f"__builtin_amdgcn_{family.assembly.combined_wait}(waitcnt_immediate({counts}));")
 
 
