@@ -90,6 +90,7 @@ assembly:
       queue: vector
       copies: true
     asynchronous_store: {match: global_store_async_*, kind: store, counter: asynccnt, queue: stores}
+    asynchronous_arrival: {match: ds_atomic_async_barrier_*, kind: lds, counter: asynccnt, queue: stores}
     tensor_copy: {match: tensor_load_*, kind: load, counter: tensorcnt, queue: vector, copies: true}
     tensor_store: {match: tensor_store_*, kind: store, counter: tensorcnt, queue: vector}
     sample:

@@ -45,5 +45,5 @@ pipeline:
   groups:
     real_vector: {kinds: vector, but: vector_nop}
     vector_nop: {match: v_nop*}
-  hazards: {dpp_source: null, dpp_mask: null, lane_select: null, divide: null, m0: null, m0_buffer: null,
-            hardware_register: null}
+  hazards: {dpp_source: null, dpp_other_source: null, dpp_mask: null, lane_select: null, divide: null, m0: null,
+            m0_buffer: null, hardware_register: null}

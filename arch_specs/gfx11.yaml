@@ -60,7 +60,22 @@ assembly: {half_registers: true}
 pipeline:
   groups:
     release_registers: {match: s_sendmsg, having: MSG_DEALLOC_VGPRS}
+    takes_mask: {match: [v_cndmask_*, v_*_co_ci_u32]}
   hazards:
+    # These three are wave64's. Before 22, clang pads for fewer of them.
+    mask_by_scalar:
+      {rule: mask-write, first: scalar, first_uses: result, second: [scalar, vector], second_uses: sources,
+       registers: scalar, wide_mask_of: takes_mask, wait: sa_sdst, fix: s_waitcnt_depctr 0xfffe, since: 22,
+       says: "is read too soon after it was written, and was a vector instruction's mask before"}
+    mask_by_vector:
+      {rule: mask-write, first: writes_scalar, first_uses: result, second: vector, second_uses: sources,
+       registers: numbered_scalar, wide_mask_of: takes_mask, until: scalar, wait: va_sdst,
+       fix: s_waitcnt_depctr 0xf1ff, since: 22,
+       says: "is read too soon after it was written, and was a vector instruction's mask before"}
+    condition_by_vector:
+      {rule: mask-write, first: writes_scalar, first_uses: result, second: vector, second_uses: sources,
+       registers: vcc, wide_mask_of: takes_mask, until: scalar, wait: va_vcc, fix: s_waitcnt_depctr 0xfffd,
+       since: 22, says: "is read too soon after it was written, and was a vector instruction's mask before"}
     release:
       {rule: register-release, first: [memory, lds, vector, scalar], second: release_registers, states: 1, since: 18,
        says: the registers are given back with no wait state before the message}

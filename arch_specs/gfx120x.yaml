@@ -172,6 +172,9 @@ pipeline:
     expert_mode: {match: s_setreg_imm32_b32, having: ["hwreg(*SCHED_MODE, 0, 2), 2"]}
   hazards:
     transcendental: null
+    mask_by_scalar: null
+    mask_by_vector: null
+    condition_by_vector: null
     scalar_forwarding:
       {rule: scalar-result, first: scalar, first_uses: result, second: [scalar, vector, branch], second_uses: sources,
        registers: scalar, once_read_by: vector, until: [buffer, scalar_load], wait: sa_sdst, fix: s_wait_alu 0xfffe,

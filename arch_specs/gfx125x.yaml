@@ -63,6 +63,14 @@ pipeline:
     asynchronous: {match: [global_*_async_*, cluster_load_async_*, tensor_*]}
     replayed: {kinds: [load, store, atomic], but: asynchronous}
     translated: {match: [s_sendmsg*, s_barrier*, s_getreg*, s_setreg*], kinds: [branch, jump]}
+    plain_access: {kinds: [load, store], but: asynchronous}
+    pointer_atomic: {match: [global_atomic_*, flat_atomic_*]}
+    arrival: {match: ds_atomic_async_barrier_arrive_*}
+    sets_scalar: {kinds: [scalar, vector], writing: scalar}
+    sets_scratch_low: {kinds: [scalar, vector], writing: scratch_low}
+    sets_scratch_high: {kinds: [scalar, vector], writing: scratch_high}
+    reads_scratch_low: {kinds: [scalar, vector], having: src_flat_scratch_base_lo}
+    reads_scratch_high: {kinds: [scalar, vector], having: src_flat_scratch_base_hi}
     sparse_matrix: {match: v_swmmac_*}
     single_matrix: {match: v_wmma_*_f32}
     narrow_factors: {match: v_wmma_*_f8f6f4, having: ["matrix_a_fmt:*FP4", "matrix_b_fmt:*FP4"]}
@@ -93,8 +101,12 @@ pipeline:
        says: is overwritten while a matrix instruction may still be reading it}
     transcendental:
       {rule: transcendental-result, first: transcendental, first_uses: result, second: not_transcendental,
-       second_uses: sources, states: 1, counting: vector, wait: va_vdst, fix: v_nop,
-       says: is read before the transcendental result is there}
+       second_uses: sources, states: 1, fix: v_nop, says: is read before the transcendental result is there}
+    # LLVM takes only a vector instruction for that state. AMD's own kernels have s_nop there.
+    transcendental_beside_scalar:
+      {rule: transcendental-result, level: warning, first: transcendental, first_uses: result,
+       second: not_transcendental, second_uses: sources, states: 1, counting: vector, wait: va_vdst, fix: v_nop,
+       says: is read with no vector instruction since the transcendental one that wrote it}
     transcendental_source:
       {rule: transcendental-result, first: transcendental, first_uses: sources, second: not_transcendental,
        second_uses: result, registers: vector, states: 1, counting: vector, wait: va_vdst, fix: v_nop,
@@ -104,6 +116,22 @@ pipeline:
        states: 63, counting: memory, until: [scalar_load, translated], wait: [xcnt, loadcnt], fix: s_wait_xcnt 0x0,
        since: 22, says: is overwritten while a page fault may still run the access again}
     replayed_scalar_source:
-      {rule: replayed-source, first: scalar_load, first_uses: sources, second: [vector, scalar], second_uses: result,
-       until: [memory, translated], wait: xcnt, fix: s_wait_xcnt 0x0, since: 22,
+      {rule: replayed-source, first: scalar_load, first_uses: sources, second: [vector, scalar, scalar_load],
+       second_uses: result, until: [memory, translated], wait: xcnt, fix: s_wait_xcnt 0x0, since: 22,
        says: is overwritten while a page fault may still run the access again}
+    replayed_atomic:
+      {rule: replayed-atomic, first: plain_access, second: pointer_atomic, until: [memory, scalar_load, translated],
+       wait: [xcnt, loadcnt, storecnt], fix: s_wait_xcnt 0x0, since: 22,
+       says: a page fault in an earlier access may run this atomic twice}
+    before_arrival:
+      {rule: barrier-arrival, first: any_access, second: arrival, until: any_access, wait: vm_vsrc,
+       fix: s_wait_alu depctr_vm_vsrc(0), says: an asynchronous arrival follows an access that may still read its sources}
+    after_arrival:
+      {rule: barrier-arrival, first: arrival, second: [any_access, vector], wait: vm_vsrc,
+       fix: s_wait_alu depctr_vm_vsrc(0), says: this follows an asynchronous arrival that may still read its source}
+    scratch_low:
+      {rule: scratch-base, first: sets_scratch_low, second: reads_scratch_low, states: 10, counting: sets_scalar,
+       wait: [sa_sdst, va_sdst], fix: s_wait_alu 0xf1fe, says: the scratch base is read too soon after s102 was written}
+    scratch_high:
+      {rule: scratch-base, first: sets_scratch_high, second: reads_scratch_high, states: 10, counting: sets_scalar,
+       wait: [sa_sdst, va_sdst], fix: s_wait_alu 0xf1fe, says: the scratch base is read too soon after s103 was written}

@@ -75,8 +75,12 @@ pipeline:
     uses_m0_early: {match: [s_sendmsg*, s_ttracedata, ds_gws_*]}
   hazards:
     dpp_source:
-      {rule: dpp, first: vector, first_uses: result, second: dpp, second_uses: sources, registers: plain_vector,
+      {rule: dpp, first: vector, first_uses: result, second: dpp, second_uses: first_source, registers: plain_vector,
        states: 2, says: is read across lanes too soon after it was written}
+    # Only the first source crosses lanes. LLVM pads for the others too; Mesa and AMD's own kernels do not.
+    dpp_other_source:
+      {rule: dpp, level: warning, first: vector, first_uses: result, second: dpp, second_uses: sources,
+       registers: plain_vector, states: 2, says: is read by a DPP instruction soon after it was written}
     dpp_mask:
       {rule: dpp, first: writes_exec, second: dpp, states: 5,
        says: lanes are exchanged too soon after a vector instruction wrote exec}

@@ -24,6 +24,9 @@ LONG_BRANCH = (
     "s_setpc_b64 s[10:11]; s_endpgm"
 )
 CLOCKS = "; ".join(f"s_sendmsg_rtn_b64 s[{n}:{n + 1}], sendmsg(MSG_RTN_GET_REALTIME)" for n in (4, 6))
+ARRIVE = "ds_atomic_async_barrier_arrive_b64 v1"
+SOURCES_READ = "s_wait_alu depctr_vm_vsrc(0)"
+SCRATCH = "v_mov_b32 v0, src_flat_scratch_base_hi"
 IN_FLIGHT = "load-in-flight"
 AT_BARRIER = "in-flight-at-barrier"
 
@@ -122,6 +125,14 @@ MENDED = [
         "v_mfma_f64_16x16x4f64 v[30:37], v[22:23], v[24:25], v[2:9]",
     ),
     ("gfx1250", "replayed-source", f"{DATA}; <s_wait_xcnt 0>; v_mov_b32 v0, 0"),
+    ("gfx1250", "replayed-source", "s_load_b32 s4, s[0:1], 0; <s_wait_xcnt 0>; s_load_b32 s0, s[2:3], 0"),
+    ("gfx1250", "replayed-atomic", f"{DATA}; <s_wait_xcnt 0>; global_atomic_add_u32 v3, v2, s[2:3]"),
+    ("gfx1250", "transcendental-result", f"v_exp_f32 v0, v1; <v_nop>; {USE}"),
+    ("gfx1250", "barrier-arrival", f"ds_store_b32 v1, v2; <{SOURCES_READ}>; {ARRIVE}; {SOURCES_READ}"),
+    ("gfx1250", "barrier-arrival", f"{ARRIVE}; <{SOURCES_READ}>; {USE}"),
+    ("gfx1250", "scratch-base", "s_mov_b32 s102, 0; <s_wait_alu 0xf1fe>; s_mov_b32 s0, src_flat_scratch_base_lo"),
+    ("gfx1250", "scratch-base", f"s_mov_b64 s[102:103], 0; {'s_mov_b32 s1, 0; ' * 9}<s_mov_b32 s1, 0>; {SCRATCH}"),
+    ("gfx942", "acquire-before-flag", f"{LOAD} sc1; <s_waitcnt vmcnt(0)>; buffer_inv sc1"),
     ("gfx1201", "expert-mode", f"{EXPERT}; {DATA}; <s_wait_alu depctr_vm_vsrc(0)>; v_mov_b32 v0, 0"),
     ("gfx942", "flag-without-write-back", f"{DATA}; <buffer_wbl2 sc0 sc1>; s_waitcnt vmcnt(0); {FLAG} sc0 sc1"),
     (
@@ -179,10 +190,19 @@ WARNINGS = (
     "flag-without-write-back",
     "flag-before-other-waves",
     "read-without-acquire",
+    "acquire-before-flag",
     "lds-reused-without-barrier",
 )
-# A counter behind a flat pointer may be in LDS.
-CASES.append(("gfx90a", f"{DATA}; s_barrier; v_mov_b32 v2, 1; flat_atomic_add v[4:5], v2", None))
+# A counter behind a flat pointer may be in LDS, unless that is an argument.
+TICKET = f"{DATA}; s_barrier; v_mov_b32 v2, 1; flat_atomic_add v[4:5], v2"
+ARGUMENT = "s_load_dwordx2 s[6:7], s[4:5], 0; s_waitcnt 0; v_mov_b32 v4, s6; v_mov_b32 v5, s7"
+CASES += [("gfx90a", TICKET, None), ("gfx90a", f"{ARGUMENT}; {TICKET}", "flag-before-other-waves")]
+# A compiler lays the two sides of a branch out in a row, and steers with a constant.
+STEERED = (
+    f"s_mov_b64 s[8:9], {{}}; {DATA}; s_waitcnt 0; s_and_b64 vcc, exec, s[8:9]; s_cbranch_vccz .Lend; "
+    f"{FLAG} sc0 sc1; .Lend:"
+)
+CASES += [("gfx942", STEERED.format(0), None), ("gfx942", STEERED.format(-1), "flag-without-write-back")]
 for target, rule, code in MENDED:
     CASES += [(target, re.sub("<.*?>", "", code), rule), (target, re.sub("[<>]", "", code), None)]
 
@@ -227,15 +247,42 @@ def test_a_suggested_fix_is_enough(target):
 
 
 @pytest.mark.parametrize(
-    ("code", "rule"),
+    ("target", "code", "rule"),
     [
-        ("s_mov_b32 m0, 0; buffer_load_dword v1, s[4:7], 0 offen lds", "m0"),
-        ("v_cmp_eq_u32 vcc, 0, v0; v_cndmask_b32 v1, v2, v3, vcc", "scalar-result"),
+        ("gfx942", "s_mov_b32 m0, 0; buffer_load_dword v1, s[4:7], 0 offen lds", "m0"),
+        ("gfx942", "v_cmp_eq_u32 vcc, 0, v0; v_cndmask_b32 v1, v2, v3, vcc", "scalar-result"),
+        ("gfx942", "v_mov_b32 v0, 1; v_mul_f32_dpp v1, v2, v0 row_shr:1", "dpp"),
+        ("gfx1250", f"v_exp_f32 v0, v1; s_nop 0; {USE}", "transcendental-result"),
     ],
 )
-def test_what_only_llvm_pads_for_is_a_warning(code, rule):
-    (finding,) = audit(write("k.s", assembly({"k": code})), "--arch", "gfx942", status=0)["findings"]
+def test_what_only_llvm_pads_for_is_a_warning(target, code, rule):
+    (finding,) = audit(write("k.s", assembly({"k": code})), "--arch", target, status=0)["findings"]
     assert (finding["rule"], finding["level"]) == (rule, "warning")
+
+
+@pytest.mark.parametrize(
+    ("mask", "write_mask", "count"),
+    [("s[2:3]", "s_mov_b32 s3, 0", 1), ("s[2:3]", "v_readfirstlane_b32 s3, v0", 1), ("s3", "s_mov_b32 s3, 0", 0)],
+)
+def test_a_mask_that_is_written_again_is_a_hazard_only_in_wave64(mask, write_mask, count):
+    def findings(fix, status):
+        text = assembly({"k": f"v_cndmask_b32 v1, v2, v3, {mask}; {write_mask}; {fix}; v_mov_b32 v4, s3"})
+        return audit(write("k.s", text), "--arch", "gfx1100", status=status)["findings"]
+
+    found = findings("", status=count)
+    assert [finding["rule"] for finding in found] == ["mask-write"] * count
+    assert not [left for finding in found for left in findings(finding["fix"].split("'")[1], status=0)]
+
+
+@pytest.mark.parametrize("compiler", ["clang-19", "clang-22"])
+def test_the_compilers_wave64_code_is_clean_and_is_read_as_that(build, compiler):
+    source = write("k.hip", hazard_kernels.source(2, 8).replace("__GFX11__", "0"))
+    assert not audit(build.device(source, "gfx1100", "-mwavefrontsize64", "-w", compiler=compiler), status=0)[
+        "findings"
+    ]
+    body = 'asm volatile("s_load_b32 s5, s[0:1], 0\\nv_cndmask_b32 v1, v2, v3, s[4:5]");'
+    built = build.device(f"KERNEL k() {{ {body} }}", "gfx1100", "-mwavefrontsize64", compiler=compiler)
+    assert audit(built, status=1)["findings"][0]["message"].startswith("s5 is read")
 
 
 @pytest.mark.parametrize(("between", "errors"), [(0, 1), (4, 1), (5, 0)])
@@ -244,6 +291,16 @@ def test_a_run_of_loads_may_be_replayed_as_far_as_the_compiler_looks_back(betwee
     text = assembly({"k": f"{LOAD}; {others}global_load_dword v8, v[6:7], off"})
     report = audit(write("k.s", f'.amdgcn_target "amdgcn-amd-amdhsa--gfx90a:xnack+"\n{text}'), status=errors)
     assert [finding["rule"] for finding in report["findings"]] == ["replayed-clause"] * errors
+
+
+def test_a_hazard_that_the_compiler_could_not_know_is_a_note_where_it_occurs():
+    def report(code, *flags, status=0):
+        text = f'.ident "clang version 19.1.7"\n{assembly({"k": code})}'
+        found = audit(write("k.s", text), "--arch", "gfx942", *flags, status=status)
+        return len(found["findings"]), len(found["notes"])
+
+    code = "buffer_store_dwordx4 v[4:7], v1, s[4:7], s8 offen; v_mov_b32 v4, 0"
+    assert [report(USE), report(code), report(code, "--rule", "store-data", status=1)] == [(0, 0), (0, 1), (1, 0)]
 
 
 def test_loops_that_only_look_like_polls():

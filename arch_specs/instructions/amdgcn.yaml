@@ -6,7 +6,8 @@ source: AMD's instruction set guides; the tests compare it with compiled C++ tha
 suffixes: [_e32, _e64, _dpp, _sdwa] # They name an encoding, and not an operation.
 paired: {v_dual_: v_}
 
-registers: {vcc: 106, ttmp: 108, m0: 124, exec: 126}
+# On gfx125x, a write to the pair at `scratch` disturbs a read of the scratch base.
+registers: {scratch: 102, vcc: 106, ttmp: 108, m0: 124, exec: 126}
 
 operands:
   # Otherwise the first operand is the result. With a count of sources, every operand before them is a result.

@@ -19,7 +19,7 @@ from gfxgen.isa.decoding.patterns import stem_of
 from gfxgen.isa.decoding.text import printed_functions
 from gfxgen.toolchain.assembler import Assembler, Refused
 from gfxgen.toolchain.disassembly import Disassembly
-from gfxgen.toolchain.elf import clang_version, read_elf, target_of
+from gfxgen.toolchain.elf import clang_version, read_elf, target_of, wave_sizes
 from gfxgen.toolchain.llvm import UnknownProcessor
 from gfxgen.toolchain.objects import DeviceCode
 from gfxgen.toolchain.processes import NoRoom
@@ -74,7 +74,7 @@ class Auditor:
     def _text(self, code: DeviceCode, family: Family, scratch: Path, outcome: Outcome) -> None:
         text, assembled = read_text(code.path), scratch / "assembled"
         try:
-            self.request.assembler.assemble(text, code.name, code.folder, code.target, assembled)
+            wave64 = self.request.assembler.assemble(text, code.name, code.folder, code.target, assembled)
         except (Refused, UnknownProcessor):
             compiler = clang_version(text)
             if compiler is None and not re.search(r"^\.Lfunc_end\d+:", text, re.MULTILINE):
@@ -85,14 +85,15 @@ class Auditor:
             lines = {(p.address, p.mnemonic): f"{code.name}:{p.address}" for p in _places(outcome.findings)}
             outcome.findings = _with_sources(outcome.findings, lines)
             return
-        self._object(code._replace(path=assembled), family, scratch, outcome)
+        self._object(code._replace(path=assembled), family, scratch, outcome, wave64)
         if re.search(r"^\s*\.include\s", text, re.MULTILINE):
             outcome.findings = _with_sources(outcome.findings, _own_lines(outcome.findings, code.name, text))
 
-    def _object(self, code: DeviceCode, family: Family, scratch: Path, outcome: Outcome) -> None:
+    def _object(self, code: DeviceCode, family: Family, scratch: Path, outcome: Outcome, wave64: bool = False) -> None:
         elf = read_elf(code.path)
         code = code._replace(target=":".join([code.processor, *(target_of(code.path, elf) or "").split(":")[1:]]))
-        disassembly = Disassembly(code.path, elf, code.processor, self._reader(family), scratch / "copy")
+        wave64 = wave64 or wave_sizes(code.path, elf, str(family.assembly.wave_key)) == {64}
+        disassembly = Disassembly(code.path, elf, code.processor, self._reader(family), scratch / "copy", wave64)
         self._inspect(code, family, disassembly.functions(), elf.compiler, outcome)
         lines = disassembly.source_lines({(place.address, place.mnemonic) for place in _places(outcome.findings)})
         outcome.findings = _with_sources(outcome.findings, lines)
@@ -105,7 +106,6 @@ class Auditor:
             family, code.target, reader, request.rules, compiler, request.families, insisted=request.insisted
         )
         outcome.code_objects += 1
-        outcome.too_new.update(inspector.too_new)
         for function in functions:
             if request.kernels and not any(fnmatchcase(function.name, glob) for glob in request.kernels):
                 continue
@@ -117,6 +117,7 @@ class Auditor:
             outcome.functions += 1
             outcome.kernels += function.is_kernel
             outcome.findings += _by_cause(code, function, flow, inspector.faults(function, flow))
+        outcome.too_new.update(inspector.target.too_new)
 
 
 def _by_cause(code: DeviceCode, function: Function, flow: Flow, faults: Sequence[Fault]) -> list[Finding]:

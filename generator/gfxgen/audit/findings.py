@@ -49,7 +49,7 @@ class Unanalysed(NamedTuple):
 
 @dataclass
 class Outcome:
-    """`too_new` counts, by rule, the code objects whose compiler is older than a part of it."""
+    """`too_new` counts, by rule, the code objects with findings that their compiler was too old to avoid."""
 
     findings: list[Finding] = field(default_factory=list)
     unanalysed: list[Unanalysed] = field(default_factory=list)

@@ -13,8 +13,8 @@ _REPEATS_SHOWN = 4
 
 def notes(outcome: Outcome) -> list[str]:
     return [
-        f"{counted(count, 'code object')} came from a clang older than a part of '{rule}', which was not applied; "
-        f"--rule {rule} applies it"
+        f"'{rule}' is left out for {counted(count, 'code object')} from a clang that did not yet know of it; "
+        f"--rule {rule} shows it"
         for rule, count in sorted(outcome.too_new.items())
     ]
 

@@ -92,7 +92,7 @@ class Instructions(NamedTuple):
     source: str
     suffixes: tuple[str, ...]
     paired: dict[str, str]
-    registers: dict[Literal["vcc", "ttmp", "m0", "exec"], Count]
+    registers: dict[Literal["vcc", "ttmp", "m0", "exec", "scratch"], Count]
     operands: Operands
     dependency_waits: tuple[str, ...]
     dependency_prefix: str

@@ -19,8 +19,8 @@ class Assembler(NamedTuple):
     include_folders: tuple[Path, ...] = ()
     symbols: tuple[str, ...] = ()
 
-    def assemble(self, text: str, name: str, folder: Path, target: str, output: Path) -> None:
-        """`name` is for messages and source lines, and `folder` is the first in which includes are sought."""
+    def assemble(self, text: str, name: str, folder: Path, target: str, output: Path) -> bool:
+        """Gives whether it is only for wave64. `name` is for messages, and includes are first sought in `folder`."""
         processor, *features = target.split(":")
         attributes = [feature[-1] + feature[:-1] for feature in features if feature]
         command = [tool_for("llvm-mc", self.assembly.triple, processor), f"--triple={self.assembly.triple}"]
@@ -37,6 +37,6 @@ class Assembler(NamedTuple):
                 [*command, f"--mattr={','.join(attributes + wave)}"], text=text, timeout_factor=1 + len(text) / 1e7
             )
             if result.ok:
-                return
+                return bool(wave)
             complaints.append(result.complaint().replace("<stdin>", name))
         raise Refused(f"it is not assembly for {processor}: {complaints[0]}")

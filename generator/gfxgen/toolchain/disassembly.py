@@ -57,11 +57,13 @@ class _Listed:
 
 
 class Disassembly:
-    def __init__(self, path: Path, elf: Elf, processor: str, reader: Reader, scratch: Path) -> None:
-        """`scratch` is the name of a file that this may write."""
+    def __init__(self, path: Path, elf: Elf, processor: str, reader: Reader, scratch: Path, wave64: bool) -> None:
+        """`scratch` names a file that this may write. Without `wave64`, a mask may be shown as half of itself."""
         self.path, self.elf, self.reader = path.absolute(), elf, reader
         objdump = tool_for("llvm-objdump", reader.assembly.triple, processor, self.path)
         self.command = [objdump, f"--mcpu={processor}", "--disassemble", "--disassemble-zeroes"]
+        if wave64:
+            self.command.append(f"--mattr=+{reader.assembly.wave_feature}64")
         if reader.half_registers:
             self.command.append(f"--mattr=+{instructions().half_register_feature}")
         self._fill_unused_fields(processor, scratch)

@@ -11,7 +11,7 @@ from gfxgen.errors import UserError
 from gfxgen.toolchain.llvm import installed
 from gfxgen.toolchain.processes import run
 
-_LONGEST_COMMENT = 1 << 16
+_LONGEST_COMMENT, _LONGEST_NOTE = 1 << 16, 1 << 24
 
 _targets: dict[tuple[int, int], str | None] = {}
 
@@ -53,6 +53,15 @@ def read_elf(path: Path) -> Elf:
             text = file.read(min(comment.size, _LONGEST_COMMENT)).decode(errors="replace")
             return found._replace(compiler=clang_version(text))
         return found
+
+
+def wave_sizes(path: Path, elf: Elf, key: str) -> set[int]:
+    """Those of its kernels. In their MessagePack, a small number is the one byte after its key."""
+    note = elf.section(".note")
+    with path.open("rb") as file:
+        file.seek(min(note.offset, path.stat().st_size) if note else 0)
+        text = file.read(min(note.size, _LONGEST_NOTE) if note else 0)
+    return {size[0] for size in re.findall(re.escape(key.encode()) + b"(.)", text)}
 
 
 def target_of(path: Path, elf: Elf) -> str | None:

@@ -6,6 +6,7 @@ from gfxgen.audit.rules import (
     acquire,
     barrier,
     descriptor,
+    early_acquire,
     flag,
     hazards,
     lds_copy,
@@ -32,6 +33,7 @@ _MODULES = (
     other_waves,
     write_back,
     acquire,
+    early_acquire,
     lds_reuse,
     polling,
     descriptor,
@@ -59,11 +61,7 @@ def reader_for(family: Family) -> Reader:
 
 
 class Inspector:
-    """The chosen rules, for one target.
-
-    A hazard that LLVM learnt after the given compiler was made is left out, and is in `too_new`: it would be found all
-    over that compiler's own code, where nobody can mend it.
-    """
+    """The chosen rules, for one target."""
 
     def __init__(
         self,
@@ -83,8 +81,6 @@ class Inspector:
             for n, row in pipeline.hazards.items()
             if row.rule in rules and processor in (row.only or [processor])
         }
-        known = {name: row for name, row in rows.items() if insisted or compiler is None or row.since <= compiler}
-        self.too_new = {row.rule for name, row in rows.items() if name not in known}
         own = family.descriptor.word3 if family.descriptor else None
         words = {f.descriptor.word3: f.family for f in reversed(families) if f.descriptor and f.descriptor.word3 != own}
         self.target = Target(
@@ -92,8 +88,10 @@ class Inspector:
             tuple(features),
             insisted or compiler is not None,
             reader,
-            HazardFinder(pipeline, known, reader.groups),
+            HazardFinder(pipeline, rows, reader.groups),
             words,
+            None if insisted else compiler,
+            set(),
         )
         self.rules = [hazards.find, *(find for name, find in _RULES.items() if name in rules)]
 

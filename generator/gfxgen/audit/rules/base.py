@@ -34,6 +34,9 @@ class Target(NamedTuple):
     """`features` are those of the target ID, such as xnack+. `other_words` has other families' descriptor words.
 
     `for_any_mode` says that the code should hold in whatever mode its target ID leaves open, as a compiler's does.
+
+    A hazard that LLVM learnt after that `compiler` was made is found all over its code, where nobody can mend it. So
+    only its rule's name is kept, in `too_new`.
     """
 
     family: Family
@@ -42,6 +45,8 @@ class Target(NamedTuple):
     reader: Reader
     hazards: HazardFinder
     other_words: Mapping[int, str]
+    compiler: int | None
+    too_new: set[str]
 
     def counters(self) -> Counters:
         waits = self.family.waits

@@ -4,9 +4,12 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from gfxgen.audit.rules.base import Subject
-from gfxgen.audit.rules.places import is_shared, known_access
+from gfxgen.audit.rules.places import Places, is_shared, known_access
 from gfxgen.audit.rules.scopes import has_scope, is_write_back
+from gfxgen.isa.control import conditions
+from gfxgen.isa.control.conditions import Facts
 from gfxgen.isa.decoding.instructions import Instruction
+from gfxgen.isa.evaluation.values import AT_ENTRY
 
 _LARGEST_FLAG = 8
 
@@ -33,12 +36,13 @@ def is_released(subject: Subject, index: int) -> bool:
 
 
 def is_ticket(subject: Subject, index: int) -> bool:
-    """An atomic that counts by one. A flat one is often a group's own barrier, in LDS."""
+    """An atomic that counts by one. A flat pointer from no kernel's argument is often to a barrier in LDS."""
     access = known_access(subject.code[index])
-    if not access or access.operation != "add_i" or access.space not in ("global", "buffer"):
+    if not access or access.operation != "add_i" or not (addend := access.data[0].registers):
         return False
-    addend = access.data[0].registers
-    return addend is not None and subject.values.constant(index, addend) == 1
+    if access.space == "flat" and all(load == AT_ENTRY for load, _ in Places(subject.values).origins(index)):
+        return False
+    return subject.values.constant(index, addend) == 1
 
 
 def is_data(subject: Subject, index: int) -> bool:
@@ -54,14 +58,22 @@ def raised_flags(subject: Subject) -> Iterator[int]:
 def search(
     subject: Subject, start: int, stops: Callable[[Instruction], bool], *, forwards: bool = True, every: bool = False
 ) -> Iterator[int]:
-    """The first instruction on each path that stops it, nearest first; or with `every`, all up to those."""
-    onward = subject.flow.after if forwards else subject.flow.before
-    queue, seen = deque([start]), set[int]()
+    """The first instruction on each path that stops it, nearest first; or with `every`, all up to those.
+
+    Backwards, it drops a path whose branches contradict each other.
+    """
+    flow, none = subject.flow, Facts()
+    queue, seen, found = deque([(start, none)]), set[tuple[int, Facts]](), set[int]()
     while queue and len(seen) < subject.walk.steps:
-        for at in onward(queue.popleft()):
-            if at not in seen and subject.code[at].kind != "call":
-                seen.add(at)
-                if (stopped := stops(subject.code[at])) or every:
-                    yield at
-                if not stopped:
-                    queue.append(at)
+        last, known = queue.popleft()
+        for at in flow.after(last) if forwards else flow.before(last):
+            facts = none if forwards else conditions.before(flow, known, at, last)
+            if facts is None or (at, facts) in seen or flow.code[at].kind == "call":
+                continue
+            seen.add((at, facts))
+            stopped = stops(flow.code[at])
+            if (stopped or every) and at not in found and conditions.can_arrive(flow, facts, at):
+                found.add(at)
+                yield at
+            if not stopped:
+                queue.append((at, facts))

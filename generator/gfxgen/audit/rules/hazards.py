@@ -40,16 +40,17 @@ def pipeline_of(family: Family) -> Pipeline:
 
 def find(subject: Subject) -> Iterator[Fault]:
     worst: dict[tuple[str, int], TooSoon] = {}
-    for pair in subject.target.hazards.find(subject.flow):
+    target = subject.target
+    for pair in target.hazards.find(subject.flow):
         key = pair.hazard.rule, pair.second
-        if key not in worst or _gravity(pair) > _gravity(worst[key]):
+        if target.compiler is not None and pair.hazard.since > target.compiler:
+            target.too_new.add(pair.hazard.rule)
+        elif key not in worst or _gravity(pair) > _gravity(worst[key]):
             worst[key] = pair
     for pair in worst.values():
         says = pair.hazard.says
         message = f"{name_of_first(pair.registers)} {says}" if pair.registers else says
-        yield Fault(
-            pair.hazard.rule, pair.hazard.level, pair.first, pair.second, message, _fix(subject.target.family, pair)
-        )
+        yield Fault(pair.hazard.rule, pair.hazard.level, pair.first, pair.second, message, _fix(target.family, pair))
 
 
 def _gravity(pair: TooSoon) -> tuple[int, bool]:

@@ -102,8 +102,8 @@ class Places:
 
     def same_pointer(self, first: int, second: int) -> bool:
         """Global memory is too large to guess at: this holds only for addresses made from the same argument."""
-        return bool(self._origins(first) & self._origins(second))
+        return bool(self.origins(first) & self.origins(second))
 
-    def _origins(self, index: int) -> set[tuple[int, int]]:
+    def origins(self, index: int) -> set[tuple[int, int]]:
         access = known_access(self.values.flow.code[index])
         return self.values.origins(index, access.base.registers or access.by_lane.registers) if access else set()

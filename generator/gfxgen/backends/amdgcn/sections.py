@@ -5,7 +5,10 @@ from typing import Annotated, Literal, NamedTuple
 from gfxgen.spec.model import Glob, Identifier, Kind, Line, Name, Size, Word
 from gfxgen.spec.values import Between, Bits, Pattern
 
-RegisterKind = Literal["vector", "plain_vector", "accumulator", "scalar", "numbered_scalar", "vcc", "exec", "m0"]
+RegisterKind = Literal[
+    "vector", "plain_vector", "accumulator", "scalar", "numbered_scalar", "vcc", "exec", "m0", "scratch_low",
+    "scratch_high",
+]  # fmt: skip
 Use = Literal[
     "result", "named_result", "sources", "either", "factors", "addend", "first_source", "selector", "data",
     "offset_data", "constants", "carry",
@@ -99,6 +102,7 @@ class Hazard(NamedTuple):
     across: Word | None = None
     once_read_by: Word | None = None
     once_set_by: Word | None = None
+    wide_mask_of: Word | None = None
     fix: Line | None = None
     only: tuple[Name, ...] = ()
     since: Annotated[int, Between(0, 999)] = 0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gfxgen.isa.control.flow import Flow
 from gfxgen.isa.decoding.instructions import Instruction
 from gfxgen.isa.decoding.operands import Unknown
-from gfxgen.isa.decoding.registers import FIRST_ACCUMULATOR, numbers_in
+from gfxgen.isa.decoding.registers import FIRST_ACCUMULATOR, SPECIAL, numbers_in
 from gfxgen.isa.evaluation.arithmetic import Lane, effects_of
 
 _LONGEST_CHAIN = 3
@@ -72,7 +72,7 @@ def _possible(facts: Facts) -> bool:
     """A comparison with a constant changes its answer only next to that constant, so those are the values to try."""
     first = next(iter(facts))
     try:
-        if any(len(fact.steps) > 2 and fact.inputs for fact in facts):
+        if any(len(fact.steps) > 2 and _computed_on(fact) for fact in facts):
             # Arithmetic may move that point. Only the very same steps are then known to give the same answer.
             return len({tuple(step.text for step in fact.steps) for fact in facts}) == len(facts)
         operands = [o for f in facts for step in f.steps for e in effects_of(step.text) for o in e.operands.values()]
@@ -85,6 +85,11 @@ def _possible(facts: Facts) -> bool:
         return any(all(_holds(fact, dict(case)) for fact in facts) for case in cases)
     except (Unknown, KeyError):
         return True
+
+
+def _computed_on(fact: Fact) -> bool:
+    """Whether an input passes through arithmetic. A compiler's test of a constant reads only exec, in its last step."""
+    return bool(fact.inputs & ~SPECIAL["exec"] or any(step.reads & fact.inputs for step in fact.steps[:-2]))
 
 
 def _holds(fact: Fact, registers: dict[int, int]) -> bool:

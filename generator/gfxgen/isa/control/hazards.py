@@ -75,6 +75,7 @@ class _Row:
         self.first, self.second, self.until = map(groups.mask, (hazard.first, hazard.second, hazard.until))
         self.counting, self.across = groups.mask([hazard.counting]), groups.mask([hazard.across])
         self.once_read_by, self.once_set_by = groups.mask([hazard.once_read_by]), groups.mask([hazard.once_set_by])
+        self.wide_mask_of = groups.mask([hazard.wide_mask_of])
         self.first_uses, self.second_uses = _USES[hazard.first_uses], _USES[hazard.second_uses]
         self.registers = OF_KIND[hazard.registers]
         self.longest = max([hazard.states, *hazard.by_passes.values()])
@@ -100,7 +101,8 @@ class HazardFinder:
             present |= groups
         search = _Search(self, flow)
         for row in self.rows:
-            if present & row.first and present & row.second and present & row.once_set_by == row.once_set_by:
+            needed = row.once_set_by | row.wide_mask_of
+            if present & row.first and present & row.second and present & needed == needed:
                 yield from search.row(row)
 
 
@@ -134,10 +136,10 @@ class _Search:
         own = [queue.counter for queue in code[anchor].queues] if forwards and hazard.first_uses == "sources" else []
         ending = (*own, *hazard.wait)
         worst: TooSoon | None = None
-        stack = [(at, 0, registers, not row.across) for at in onward(anchor)] if limit else []
+        stack = [(at, 0, registers, registers, not row.across) for at in onward(anchor)] if limit else []
         seen = set()
         while stack:
-            at, elapsed, mask, crossed = stack.pop()
+            at, elapsed, mask, sources, crossed = stack.pop()
             instruction = code[at]
             groups = instruction.groups
             if groups & others and crossed and (shared := uses(instruction) & mask):
@@ -148,8 +150,10 @@ class _Search:
             if groups & row.until or instruction.kind == "call":
                 continue
             # Accesses read their sources in order, so one that overwrites a source lets earlier ones read theirs.
-            if own and groups & row.counting and instruction.writes & (registers | instruction.reads):
-                continue
+            if own and groups & row.counting:
+                sources |= instruction.reads
+                if instruction.writes & sources:
+                    continue
             counts = (instruction.waits or {}).items()
             if any(name in ending and count <= (elapsed if row.counting else 0) for name, count in counts):
                 continue
@@ -163,10 +167,10 @@ class _Search:
                 crossed = crossed or bool(groups & row.across)
                 following = onward(at)
                 if len(following) == 1 and abs(following[0] - at) == 1 and instruction.kind != "jump":
-                    stack.append((following[0], elapsed, mask, crossed))
+                    stack.append((following[0], elapsed, mask, sources, crossed))
                 elif (key := (at, elapsed if row.longest else 0, mask, crossed)) not in seen:
                     seen.add(key)
-                    stack += [(place, elapsed, mask, crossed) for place in following]
+                    stack += [(place, elapsed, mask, sources, crossed) for place in following]
         return worst
 
     def _applies(self, row: _Row, first: int, second: int, shared: int) -> bool:
@@ -179,7 +183,21 @@ class _Search:
             return False
         if row.once_set_by and not any(places[0] < first for places in self.flow.in_groups(row.once_set_by)):
             return False
+        if row.wide_mask_of and not self._was_wide_mask(row.wide_mask_of, first, shared):
+            return False
         return not row.once_read_by or bool(shared & self._pairs_read(row.once_read_by, first))
+
+    def _was_wide_mask(self, groups: int, index: int, registers: int) -> bool:
+        """Whether the value that this instruction overwrites may have been a 64-bit mask for those groups."""
+        stack, seen = [index], {index}
+        while stack and len(seen) < _FARTHEST:
+            for at in set(self.flow.before(stack.pop())) - seen:
+                earlier = self.flow.code[at]
+                if earlier.groups & groups and earlier.masks[-1] & registers and earlier.masks[-1].bit_count() == 2:
+                    return True
+                seen.add(at)
+                stack += [] if earlier.writes & registers or earlier.kind == "call" else [at]
+        return False
 
     def _pairs_read(self, groups: int, index: int) -> int:
         """The pairs of scalar registers that those groups may have read by the end of this instruction."""

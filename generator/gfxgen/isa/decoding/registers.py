@@ -32,6 +32,8 @@ OF_KIND: dict[RegisterKind | None, int] = {
     "vcc": SPECIAL["vcc"],
     "exec": SPECIAL["exec"],
     "m0": SPECIAL["m0"],
+    "scratch_low": 1 << _SPECIAL["scratch"],
+    "scratch_high": 2 << _SPECIAL["scratch"],
 }
 
 _BANKS = {"s": 0, "ttmp": _TRAP, "a": FIRST_ACCUMULATOR, "v": FIRST_VECTOR}
