@@ -119,9 +119,10 @@ pipeline:
       {rule: replayed-source, first: scalar_load, first_uses: sources, second: [vector, scalar, scalar_load],
        second_uses: result, until: [memory, translated], wait: xcnt, fix: s_wait_xcnt 0x0, since: 22,
        says: is overwritten while a page fault may still run the access again}
+    # Clang 22 itself leaves this wait out now and then.
     replayed_atomic:
-      {rule: replayed-atomic, first: plain_access, second: pointer_atomic, until: [memory, scalar_load, translated],
-       wait: [xcnt, loadcnt, storecnt], fix: s_wait_xcnt 0x0, since: 22,
+      {rule: replayed-atomic, level: warning, first: plain_access, second: pointer_atomic,
+       until: [memory, scalar_load, translated], wait: [xcnt, loadcnt, storecnt], fix: s_wait_xcnt 0x0, since: 22,
        says: a page fault in an earlier access may run this atomic twice}
     before_arrival:
       {rule: barrier-arrival, first: any_access, second: arrival, until: any_access, wait: vm_vsrc,

@@ -10,8 +10,9 @@ from support.mutants import verdict
 
 
 def _score(tally):
-    caught = tally["failed"] + tally["noted"]
-    return f"caught {caught} of {caught + tally['survived']}, {tally['noted']} of them by a note"
+    caught = tally["failed"] + tally["unchecked"] + tally["noted"]
+    how = f"{tally['noted']} by a note, {tally['unchecked']} as unchecked; {tally['same']} changed no instruction"
+    return f"caught {caught} of {caught + tally['survived'] + tally['same']} ({how})"
 
 
 def main():

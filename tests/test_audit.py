@@ -191,6 +191,7 @@ WARNINGS = (
     "flag-before-other-waves",
     "read-without-acquire",
     "acquire-before-flag",
+    "replayed-atomic",
     "lds-reused-without-barrier",
 )
 # A counter behind a flat pointer may be in LDS, unless that is an argument.

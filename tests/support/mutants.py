@@ -1,5 +1,6 @@
 """A mutant is one small change to the specs or the templates. This says what verify makes of it."""
 
+import re
 import tempfile
 from functools import cache
 from itertools import chain
@@ -53,11 +54,19 @@ def _preprocessed(build, folder):
     return run(*command, "-E", "include/gfxgen.hpp", "-o", "-", cwd=folder, check=False).stdout
 
 
-def _outcomes(catalog, subject, build, folder):
-    """All that verify finds, but lazily, so that the first failure ends the work."""
+def _outcomes(catalog, subject, build, folder, printed):
+    """All that verify finds, but lazily, so that the first failure ends the work. `printed` gets the code it judged."""
     compiler = choose_compilers(find(build.compiler), catalog, [build.target]).by_processor[build.target]
+    if build.compiler != "nvcc":
+        compile_text = compiler.assembly_text
+        compiler.assembly_text = lambda *arguments: printed.append(compile_text(*arguments)) or printed[-1]
     target = target_for(catalog, subject, compiler, build.target, folder)
-    return chain(target.optimised(), target.variants())
+    yield from chain(target.optimised(), target.variants())
+    printed += (file.read_text() for file in sorted(folder.glob("*.ptx")))
+
+
+def _instructions(printed):
+    return hash(tuple(re.findall(r"^\s+([a-z@{][^;\n]*)", "".join(printed), re.MULTILINE)))
 
 
 @cache
@@ -67,10 +76,11 @@ def _unchanged(build, wanted):
         subject.lay_out(folder)
         if wanted == "text":
             return _preprocessed(build, folder)
-        remarks = {outcome for outcome in _outcomes(catalog, subject, build, folder) if outcome.status != "passed"}
+        printed = []
+        remarks = {o for o in _outcomes(catalog, subject, build, folder, printed) if o.status != "passed"}
         if any(outcome.status != "note" for outcome in remarks):
             raise RuntimeError(f"the unchanged headers fail for {build}")
-        return {outcome.what for outcome in remarks}
+        return {outcome.what for outcome in remarks}, _instructions(printed)
 
 
 def _verdict_in(mutant, build, folder):
@@ -82,23 +92,28 @@ def _verdict_in(mutant, build, folder):
     if len(mutant.builds) > 1 and _preprocessed(build, folder) == _unchanged(build, "text"):
         return "unseen"
     notes = set()
-    for outcome in _outcomes(catalog, subject, build, folder):
+    printed = []
+    for outcome in _outcomes(catalog, subject, build, folder, printed):
         if outcome.status == "failed":
             return "invalid" if outcome.expected == "no error" else "failed"
+        if outcome.status == "not_checked":
+            return "unchecked"
         if outcome.status == "note":
             notes.add(outcome.what)
-    return "noted" if notes and notes - _unchanged(build, "notes") else "survived"
+    usual_notes, usual_code = _unchanged(build, "results")
+    return "noted" if notes - usual_notes else "same" if _instructions(printed) == usual_code else "survived"
 
 
 def verdict(mutant):
-    """Verify 'failed' it, or 'noted' that it is stronger than it need be, or it 'survived'.
+    """Verify 'failed' it, left it 'unchecked' and so did not pass, 'noted' that it is stronger, or it 'survived'.
 
+    A survivor is the 'same' if no instruction of any probe changed.
     Or it is no mutant at all: it is 'invalid' and does not compile, or it is 'unseen', in code for no GPU here.
     """
     verdicts = []
     for build in mutant.builds:
         with tempfile.TemporaryDirectory() as folder:
             verdicts.append(_verdict_in(mutant, build, Path(folder)))
-        if verdicts[-1] in ("failed", "noted", "invalid"):
+        if verdicts[-1] in ("failed", "unchecked", "noted", "invalid"):
             return verdicts[-1]
-    return "survived" if "survived" in verdicts else "unseen"
+    return next(found for found in ("survived", "same", "unseen") if found in verdicts)

@@ -5,11 +5,12 @@ import re
 from support.mutants import Build, Mutant
 from support.toolchain import ROOT
 
-# Between them these have each way of making an access: asm, either kind of builtin, copies, and no descriptor.
+# Between them these have each way of making an access: asm, each kind of builtin, copies, and flat instructions alone.
 _AMD = [
     Build("clang-22", "gfx942"),
     Build("clang-22", "gfx1250"),
-    Build("clang-19", "gfx90a"),
+    Build("clang-23", "gfx950"),
+    Build("clang-19", "gfx803"),
     Build("clang-23", "gfx1201"),
 ]
 _NVIDIA = [Build("nvcc", "sm_90")]

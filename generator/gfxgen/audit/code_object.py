@@ -80,8 +80,7 @@ class Auditor:
             if compiler is None and not re.search(r"^\.Lfunc_end\d+:", text, re.MULTILINE):
                 raise
             # A compiler's text needs no assembler, and may be too new for the one that is installed.
-            functions = (printed.function for printed in printed_functions(text, self._reader(family)))
-            self._inspect(code, family, functions, compiler, outcome)
+            self._inspect(code, family, printed_functions(text, self._reader(family)), compiler, outcome)
             lines = {(p.address, p.mnemonic): f"{code.name}:{p.address}" for p in _places(outcome.findings)}
             outcome.findings = _with_sources(outcome.findings, lines)
             return

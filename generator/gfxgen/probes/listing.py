@@ -25,16 +25,13 @@ _BODY = re.compile(r"^(probe\w+):.*?\n(.*?)^(?:\.Lfunc_end|\s*\.section)", re.MU
 
 
 class Segment(NamedTuple):
-    """`statements` numbers the asm statement that each instruction is in; the compiler's own have 0."""
-
     code: list[Instruction]
-    statements: list[int]
 
     def find(self, *kinds: Kind) -> list[int]:
         return [index for index, instruction in enumerate(self.code) if instruction.kind in (kinds or ACCESSES)]
 
     def cut(self, start: int = 0, end: int | None = None) -> "Segment":
-        return Segment(self.code[start:end], self.statements[start:end])
+        return Segment(self.code[start:end])
 
     def counts(self) -> dict[str, int]:
         """The lowest count that each counter is waited down to."""
@@ -57,7 +54,6 @@ class Segment(NamedTuple):
 class Listing(NamedTuple):
     segments: dict[Key, Segment]
     kernels: dict[str, Flow]
-    statements: dict[str, list[int]]
 
     def named(self, name: str) -> Iterator[tuple[tuple[int, ...], Segment]]:
         return ((tuple(map(int, key[1:])), segment) for key, segment in self.segments.items() if key[0] == name)
@@ -86,29 +82,21 @@ def _note(found: re.Match[str]) -> Instruction:
 
 
 def read_listing(text: str, reader: Reader) -> Listing:
-    listing = Listing({}, {}, {})
+    listing = Listing({}, {})
     for name, body in zip(*[iter(re.split(r"^(probe\w+):", text, flags=re.MULTILINE)[1:])] * 2, strict=True):
-        whole, segment = Segment([], []), Segment([], [])
-        labels = {}
-        statements = statement = 0
+        whole, segment, labels = Segment([]), Segment([]), {}
         for line in filter(None, (raw.partition(";")[0].strip() for raw in body.split("\n"))):
             if line.endswith(":"):
                 labels[line[:-1]] = len(whole.code)
-            elif "asm_begins" in line:
-                statement = statements = statements + 1
-            elif "asm_ends" in line:
-                statement = 0
             elif key := mark_key(line):
-                segment = listing.segments[key] = Segment([], [])
+                segment = listing.segments[key] = Segment([])
             elif (note := _NOTE.match(line)) or not line.startswith("."):
                 instruction = _note(note) if note else reader.cache.get(line) or reader.read(line)
-                for part in (whole, segment):
-                    part.code.append(instruction)
-                    part.statements.append(statement)
+                whole.code.append(instruction)
+                segment.code.append(instruction)
         end = len(whole.code)
         branches = {at: labels.get(whole.code[at].words()[0], end) for at in whole.find("branch", "jump")}
         listing.kernels[name] = Flow(whole.code, {at: [target] for at, target in branches.items() if target < end})
-        listing.statements[name] = whole.statements
     return listing
 
 

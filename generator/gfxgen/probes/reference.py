@@ -69,7 +69,7 @@ def read_accesses(listing: Listing, compiler: Clang) -> Accesses:
     )
 
 
-def between_accesses(segment: Segment) -> Segment:
+def _between_accesses(segment: Segment) -> Segment:
     found = segment.find()
     return segment.cut(found[0] + 1, found[-1]) if found else segment
 
@@ -102,22 +102,17 @@ def read_padding(listing: Listing) -> Padding:
         segment = _segment(listing, name, number)
         return segment.cut(0, _first(segment, kind))
 
-    def distance(kernel: str, kind: Kind) -> tuple[str, int]:
-        """From the last instruction that writes an operand of the kernel's access, if there is padding between."""
-        code = listing.kernels[f"probeOwn{kernel}"].code
-        whole = Segment(list(code), [0] * len(code))
-        access = _first(whole, kind)
-        writers = [at for at in whole.cut(0, access).find("vector") if code[at].writes & code[access].reads]
-        gap = whole.cut(writers[-1] + 1, access) if writers else Segment([], [])
-        return (code[writers[-1]].mnemonic, gap.states()) if gap.padding() else ("", 0)
-
+    code = list(listing.kernels["probeOwnScalarBase"].code)
+    load = _first(Segment(code), "load")
+    writers = [at for at in Segment(code[:load]).find("vector") if code[at].writes & code[load].reads]
+    gap = Segment(code[writers[-1] + 1 : load] if writers else [])
     stored = _segment(listing, "store_data")
     after_wide = stored.cut(_first(stored) + 1)
     before_store = before("before_store", "store").drained()
     return Padding(
         store_data=after_wide.padding(),
-        scalar_base=distance("ScalarBase", "load")[1],
-        clause=between_accesses(_segment(listing, "clause")).padding(),
+        scalar_base=gap.states() if gap.padding() else 0,
+        clause=_between_accesses(_segment(listing, "clause")).padding(),
         before_store=before_store,
         serial_system_stores=bool(before("before_store", "store", 1).drained() - before_store),
     )

@@ -31,7 +31,7 @@ from gfxgen.verify.twins.steps import KINDS
 from gfxgen.verify.values import check_values
 from gfxgen.verify.waits import check_waits
 
-_TWINS = range(40)
+_TWINS = range(60)
 
 
 class AmdTarget:

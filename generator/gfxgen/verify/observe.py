@@ -22,7 +22,7 @@ class Observed:
 
     call: Call
     lanes: Sequence[int]
-    trace: Segment = field(default_factory=lambda: Segment([], []))
+    trace: Segment = field(default_factory=lambda: Segment([]))
     events: list[list[Event]] = field(default_factory=list)
     results: list[list[int]] = field(default_factory=list)
     memory: Memory = field(default_factory=Memory)
@@ -62,7 +62,7 @@ def observe(program: Program, listing: Listing, reader: Reader, size: int, layou
 def _run(
     program: Program, listing: Listing, name: str, wave: Wave, lanes: list[int], seen: dict[int, Observed]
 ) -> None:
-    flow, statements = listing.kernels[name], listing.statements[name]
+    flow = listing.kernels[name]
     now: Observed | None = None
     arguments: Iterator[Sequence[int]] = iter(())
     counted = 0
@@ -86,6 +86,5 @@ def _run(
             if instruction.mnemonic == "result":
                 now.results.append([wave.read(instruction.operands()[0], lane) for lane in lanes])
             now.trace.code.append(instruction)
-            now.trace.statements.append(statements[index])
             now.events.append(now.memory.events[counted:])
             now.paused, counted = wave.paused, len(now.memory.events)

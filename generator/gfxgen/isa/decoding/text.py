@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from gfxgen.isa.control.functions import Function
 from gfxgen.isa.decoding.instructions import Instruction, Reader
@@ -14,20 +13,12 @@ _NOT_CODE = re.compile(r"^\s*\.amdgpu_metadata$.*?^\s*\.end_amdgpu_metadata$", r
 _FAR_JUMP_LENGTH = 8
 
 
-class Printed(NamedTuple):
-    """An instruction's address is the number of its line. `directives` has each with the index of what follows it."""
-
-    function: Function
-    directives: list[tuple[int, str]]
-
-
 class _Body:
     def __init__(self, name: str) -> None:
         self.name = name
         self.code: list[Instruction] = []
         self.lines: list[int] = []
         self.labels: dict[str, int] = {}
-        self.directives: list[tuple[int, str]] = []
 
     def address(self, index: int) -> int:
         return self.lines[index] if index < len(self.lines) else self.lines[-1] + 1
@@ -47,7 +38,8 @@ class _Body:
         return self.address(self.labels[names[-1]]) if names and names[-1] in self.labels else None
 
 
-def printed_functions(text: str, reader: Reader) -> Iterator[Printed]:
+def printed_functions(text: str, reader: Reader) -> Iterator[Function]:
+    """An instruction's address is the number of its line."""
     kernels = set(re.findall(r"^\s*\.amdhsa_kernel (\S+)", text, re.MULTILINE))
     exported = set(re.findall(r"^\s*\.(?:globl|weak)\s+(\S+)", text, re.MULTILINE))
     bodies: list[_Body] = []
@@ -65,12 +57,9 @@ def printed_functions(text: str, reader: Reader) -> Iterator[Printed]:
                 bodies.append(body := _Body(label[1].strip('"')))
         if line.startswith((".section", ".text", ".size")):
             body = None
-        elif body and line.startswith("."):
-            body.directives.append((len(body.code), line))
-        elif body and line:
+        elif body and line and not line.startswith("."):
             body.code.append(reader.cache.get(line) or reader.read(line))
             body.lines.append(number)
     for body in bodies:
         if body.code:
-            function = Function(body.name, body.name in kernels, body.code, body.address, body.target, body.first_from)
-            yield Printed(function, body.directives)
+            yield Function(body.name, body.name in kernels, body.code, body.address, body.target, body.first_from)

@@ -49,9 +49,9 @@ class Buffer(NamedTuple):
 
     @property
     def size(self) -> int:
-        """It ends in the middle of an access; with an exact check, in the middle of a dword."""
+        """It ends in the middle of an odd-numbered access; with an exact check, in the middle of a dword."""
         inside = self.elements - 1
-        return 6 * self.elements + (inside if self.check == "exact" else inside - inside * self.unit % 4 // self.unit)
+        return 7 * self.elements + (inside if self.check == "exact" else inside - inside * self.unit % 4 // self.unit)
 
     def made(self, coherence: str, *more: str) -> str:
         name = f"{self.namespace}::make_{'long_' if self.long else ''}dynamic_buffer"
@@ -64,9 +64,9 @@ class Buffer(NamedTuple):
         n = self.elements
         indices, invalid = [0, 5 * n], []
         if edges:
-            invalid = [3 * n, 1 << 29]
+            invalid = [3 * n, 7 * n, 1 << 29]
         if edges and self.check != "none" and self.space == "global":
-            indices += [6 * n, 7 * n, -2 * n, -(1 << 31), (1 << 32) // self.unit + 2 * n]
+            indices += [7 * n, 8 * n, -2 * n, -(1 << 31), (1 << 32) // self.unit + 2 * n]
             indices += [(1 << 32) + 4 * n] if self.index_bits == 64 else []
         return {
             "p": pointer(self.element, self.space, 0xE0, source="uniform"),
@@ -152,6 +152,7 @@ def _edge_buffers(context: Context) -> Iterator[Buffer]:
         yield Buffer("word<2>", 2, 8, check)
         if check != "hardware":
             yield Buffer(elements=4, check=check, long=True, index_bits=64)
+    yield Buffer(elements=8, long=True)
     yield Buffer("word<1>", 1)
     yield Buffer("word<1>", 1, 32)
     yield Buffer("u64", 8, index_bits=64)
@@ -164,6 +165,10 @@ def _edge_buffers(context: Context) -> Iterator[Buffer]:
         yield Buffer(check="none", long=True, index_bits=64, namespace="ck")
 
 
+def _enumerator_for(operation: Operation) -> str:
+    return f"enumerator((api::load_bits<{policy(operation)}>() | api::store_bits<{policy(operation)}>()))"
+
+
 def accesses(operations: Sequence[Operation], context: Context) -> Iterator[Call]:
     for operation in covering(operations, lambda o: (o.kind, o.scope, o.hint), lambda o: (o.kind, o.size)):
         for long in (False, True):
@@ -173,6 +178,10 @@ def accesses(operations: Sequence[Operation], context: Context) -> Iterator[Call
         for buffer in _edge_buffers(context):
             yield access(Operation(kind, scope="device" if buffer.namespace == "api" else "wave"), buffer)
         yield access(Operation(kind), Buffer(elements=8, space="lds"))
+        yield access(Operation(kind, scope="system"), Buffer(space="generic"), edges=False)
+        if context.family and context.family.policy.fields:
+            device = Operation(kind, scope="device")
+            yield access(device, Buffer(space="generic"), edges=False, coherence=_enumerator_for(device))
         for element, unit in (("unsigned char", 1), ("unsigned short", 2), ("u64", 8)):
             yield _of_three(Operation(kind), Buffer(element, unit, 3))
         values = set(context.family.coherence.enumerators.values()) if context.family else {1, 2}
@@ -272,9 +281,8 @@ def _other_reductions(context: Context) -> Iterator[Call]:
     operation = Operation(Member.ATOMIC_MAX, 4, scope="system", element="i32", update="max")
     yield _reduction(operation._replace(space="generic"), Buffer("int", space="generic"), edges=True)
     if context.family and context.family.policy.fields:
-        call, system = _reduction(operation, Buffer("int"), edges=False), policy(operation)
-        bits = f"enumerator((api::load_bits<{system}>() | api::store_bits<{system}>()))"
-        body = f"{Buffer().made(bits)}buffer.AtomicMax(i, valid, x);"
+        call = _reduction(operation, Buffer("int"), edges=False)
+        body = f"{Buffer().made(_enumerator_for(operation))}buffer.AtomicMax(i, valid, x);"
         yield call._replace(body=body, detail="an enumerator with the system's bits")
     # In registers it is a load and a store.
     call = _reduction(operation._replace(scope="wave"), Buffer("int", check="none"), edges=True, update="Add")

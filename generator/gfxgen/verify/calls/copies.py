@@ -72,7 +72,7 @@ def _transposed(context: Context) -> Iterator[Call]:
         buffer = Buffer(f"word<{load.element}>", load.element, load.size // load.element, space=load.space)
         call = access(Operation(Member.GET), buffer, edges=False)
         if load.space == "global":
-            changed = {"i": given("int", 0, 7 * buffer.elements, buffer.elements), "valid": given("unsigned", 1, 1, 0)}
+            changed = {"i": given("int", 0, 8 * buffer.elements, buffer.elements), "valid": given("unsigned", 1, 1, 0)}
             call = call._replace(arguments={**call.arguments, **changed})
         body = f"{buffer.made('policy<0, 0>')}result(buffer.Get<{buffer.value}, true>(i, valid));"
         call = call._replace(

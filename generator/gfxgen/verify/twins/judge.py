@@ -15,7 +15,7 @@ from gfxgen.isa.evaluation.memory import LDS_APERTURE, PRIVATE_APERTURE, Memory,
 from gfxgen.isa.evaluation.wave import Endless, Trapped, Wave
 from gfxgen.operations.access import Access
 from gfxgen.operations.barrier import Barrier
-from gfxgen.operations.base import Kind, Operation
+from gfxgen.operations.base import Kind, Operation, acquires
 from gfxgen.operations.fence import Fence
 from gfxgen.operations.wait import Wait
 from gfxgen.probes.listing import compile_probes, read_listing
@@ -181,7 +181,8 @@ def _faults(steps: list[Step], ours: Run, theirs: Run, releases: Releases) -> It
         step = steps[number]
         # An ordinary access may be optimised away; but only in the twin may a load be scalar.
         if (step.own and step.reads) or not (step.reads or step.writes or step.reuses):
-            if kind == "load" and ours.accesses[number, place, "scalar load"] and _follows_acquire(steps, number):
+            acquired = (kind == "load" and _follows_acquire(steps, number)) or any(map(_empties_cache, steps[:number]))
+            if acquired and ours.accesses[number, place, "scalar load"]:
                 yield Fault(f"step {number} is a vector load", "a scalar one, whose cache no acquire empties")
         elif ours.accesses[number, place, kind] < count:
             yield Fault(f"step {number} makes {count} of {kind} in {place}", f"{ours.accesses[number, place, kind]}")
@@ -190,6 +191,12 @@ def _faults(steps: list[Step], ours: Run, theirs: Run, releases: Releases) -> It
     for first, last in combinations(range(len(steps)), 2):
         if orders(steps, first, last) and all(run.places(step) for run in (ours, theirs) for step in (first, last)):
             yield from _order_faults(steps, first, last, ours, theirs, releases)
+
+
+def _empties_cache(step: Step) -> bool:
+    """Ours must do so for uniform loads too, where the compiler's own fence does not."""
+    fence = step.operation
+    return fence.kind is Fence.FENCE and not step.own and acquires(fence.order) and fence.scope in SCOPES[2:]
 
 
 def _follows_acquire(steps: list[Step], number: int) -> bool:

@@ -1,24 +1,26 @@
 """The steps that a twin is made of, and the seeded choice of them."""
 
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from gfxgen.operations.access import Access
 from gfxgen.operations.atomic import Atomic
 from gfxgen.operations.barrier import Barrier
-from gfxgen.operations.base import Kind, Operation, acquires, releases
+from gfxgen.operations.base import SPACES, Kind, Operation, acquires, releases
 from gfxgen.operations.buffer import Buffer
 from gfxgen.operations.fence import Fence
 from gfxgen.operations.wait import Wait
-from gfxgen.spec.model import ORDERS, SCOPES, Order
+from gfxgen.spec.model import HINTS, ORDERS, SCOPES, Hint, Order, Scope
 from gfxgen.verify.calls.base import policy
 
 LOADS = (Access.LOAD, Access.LOAD_BATCH, Access.LOAD_GATHER, Atomic.LOAD_ACQUIRE, Buffer.GET)
-STORES = (Access.STORE, Access.STORE_NO_WAIT, Access.STORE_BATCH, Atomic.STORE_RELEASE, Buffer.SET)
+STORES = (Access.STORE, Access.STORE_BATCH, Access.STORE_NO_WAIT, Atomic.STORE_RELEASE, Buffer.SET)
 BARRIERS = (Barrier.LDS, Barrier.GROUP, Barrier.WAIT, Barrier.WAVE)
 KINDS = (*LOADS, *STORES, *BARRIERS, Atomic.FETCH_ADD, Fence.FENCE, Wait.LOADS, Buffer.READ)
 
+_UNUSUAL: tuple[tuple[int, Hint], ...] = ((16, "regular"), (4, "non_temporal"))
 _SYNC = "OWN_FENCE(__ATOMIC_RELEASE, {0}); __builtin_amdgcn_{1}_barrier(); OWN_FENCE(__ATOMIC_ACQUIRE, {0});"
 
 
@@ -48,15 +50,19 @@ class Step(NamedTuple):
         return str(self.operation) + (f" ({', '.join(words)})" if words else "")
 
 
+_MESSAGE = Step(Operation(Access.LOAD, 4), own=True, uniform=True)
+
+
+def _order_of(kind: Kind) -> Order:
+    return "acquire" if kind is Atomic.LOAD_ACQUIRE else "release" if kind is Atomic.STORE_RELEASE else "relaxed"
+
+
 def _access(choice: random.Random, kind: Kind) -> Step:
-    order: Order = "relaxed"
-    if kind in (Atomic.LOAD_ACQUIRE, Atomic.STORE_RELEASE):
-        order = "acquire" if kind is Atomic.LOAD_ACQUIRE else "release"
-    size, hint = choice.choice((4, 8, 16, 16)), choice.choice(("regular", "non_temporal"))
+    size, hint, order = choice.choice((4, 8, 16, 16)), choice.choice(HINTS[:2]), _order_of(kind)
     if kind is Atomic.FETCH_ADD:
         size, hint, order = 4, "regular", choice.choice(ORDERS)
-    space = "global" if isinstance(kind, Buffer) else choice.choice(("global", "global", "global", "generic", "lds"))
-    operation = Operation(kind, size, space, choice.choice(SCOPES[1:]), order, hint)  # type: ignore[arg-type]
+    space = SPACES[0 if isinstance(kind, Buffer) else choice.choice((0, 0, 0, 1, 2))]
+    operation = Operation(kind, size, space, choice.choice(SCOPES[1:]), order, hint)
     polls = kind in (Access.LOAD, Atomic.LOAD_ACQUIRE, Buffer.GET) and choice.random() < 0.3
     return Step(operation, uniform=choice.random() < 0.4, polls=polls)
 
@@ -74,29 +80,38 @@ def _step(choice: random.Random, kinds: Sequence[Kind]) -> Step:
     return _access(choice, kind) if kind in (*LOADS, *STORES, Atomic.FETCH_ADD) else Step(Operation(kind))
 
 
-def _phrase(choice: random.Random, kinds: Sequence[Kind]) -> list[Step]:
-    """Three steps that mean something together: free a slot, take a message, or send one."""
+def _phrases(load: Step, store: Step, scope: Scope, *, own: bool) -> list[list[Step]]:
+    """Steps that mean something together: take a message, free a slot, and send a message."""
+    acquire, release = (Step(Operation(Fence.FENCE, scope=scope, order=order), own) for order in ORDERS[1:3])
+    return [[load, acquire, _MESSAGE], [load, Step(Operation(Wait.LOADS)), store], [store, release, store]]
+
+
+def _chosen(kinds: Sequence[Kind]) -> Iterator[list[Step]]:
+    """Each kind of access in each phrase, in the forms of which the compiler knows least."""
     loads, stores = ([kind for kind in kinds if kind in some] for some in (LOADS, STORES))
-    roll, scope = choice.randrange(3), choice.choice(SCOPES[1:])
-    fence = Step(Operation(Fence.FENCE, scope=scope, order=ORDERS[roll]), own=choice.random() < 0.5)
-    load, store = (_access(choice, choice.choice(some)) for some in (loads, stores))
-    if roll == 1:
-        return [load, fence, Step(Operation(Access.LOAD, 4), own=True, uniform=True)]
-    if roll == 0 and Wait.LOADS in kinds:
-        return [load, Step(Operation(Wait.LOADS)), store]
-    return [
-        _access(choice, choice.choice(stores)),
-        fence._replace(operation=fence.operation._replace(order="release")),
-        store,
-    ]
+    yield [Step(Operation(Fence.FENCE, scope="device", order="acquire")), _MESSAGE]
+    for (load, store), (size, hint) in product(zip(loads, stores, strict=True), _UNUSUAL):
+        steps = (
+            Step(Operation(kind, size, scope="device", order=_order_of(kind), hint=hint)) for kind in (load, store)
+        )
+        yield from _phrases(next(steps), next(steps), "device", own=True)
 
 
 def steps_of(seed: int, offered: Collection[Kind]) -> list[Step]:
+    """The first seeds give the chosen ones."""
     choice, kinds = random.Random(seed), [kind for kind in KINDS if kind in offered]
+
+    def is_offered(steps: list[Step]) -> bool:
+        return all(step.own or step.operation.kind in kinds for step in steps)
+
+    if chosen := list(filter(is_offered, _chosen(kinds)))[seed : seed + 1]:
+        return chosen[0]
     steps = [_step(choice, kinds) for _ in range(choice.randint(3, 6))]
     if set(kinds) & set(LOADS) and choice.random() < 0.4:
+        load, store = (_access(choice, choice.choice([k for k in kinds if k in some])) for some in (LOADS, STORES))
+        phrases = _phrases(load, store, choice.choice(SCOPES[1:]), own=choice.random() < 0.5)
         start = choice.randint(0, len(steps) - 3)
-        steps[start : start + 3] = _phrase(choice, kinds)
+        steps[start : start + 3] = choice.choice([phrase for phrase in phrases if is_offered(phrase)])
     return steps
 
 
