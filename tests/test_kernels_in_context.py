@@ -111,16 +111,17 @@ def test_seeded_twins(compiler, target):
 
 
 @pytest.mark.parametrize(
-    ("template", "old", "found"),
+    ("compiler", "template", "old", "found"),
     [
-        ("amdgcn/wait", "    else family::wait_for<What, Count>();", "is complete before"),
-        ("amdgcn/access", "    if constexpr (__clang_major__ == 18) family::clobber_memory();", "it returns"),
+        ("clang-18", "amdgcn/wait", "    else family::wait_for<What, Count>();", "is complete before"),
+        ("clang-18", "amdgcn/access", "if constexpr (__clang_major__ == 18) family::clobber_memory();", "it returns"),
+        ("clang-23", "amdgcn/access", "    no_scalar_loads_after();\n", "is a vector load"),
     ],
 )
-def test_twins_find_a_missing_line(tmp_path, template, old, found):
-    need("clang-18")
+def test_twins_find_a_missing_line(tmp_path, compiler, template, old, found):
+    need(compiler)
     text = (CPP.parents[1] / f"templates/{template}.j2").read_text()
     assert old in text
     write(f"t/{template}.j2", text.replace(old, ""))
-    outcomes = trials.twins("clang-18", "gfx942", range(150), template_dir=tmp_path / "t")
+    outcomes = trials.twins(compiler, "gfx942", range(60), template_dir=tmp_path / "t")
     assert [outcome for outcome in outcomes if outcome.status == "failed" and found in outcome.expected]

@@ -28,7 +28,7 @@ class Step(NamedTuple):
     """`own` says that both kernels have the compiler's form: its fence, its barrier, or an ordinary access.
 
     A `uniform` address is the same in every lane. A load that `polls` repeats until it reads 7. A barrier that `reuses`
-    stands between the accesses of a helper that writes its LDS twice.
+    stands between the accesses of a helper that writes its LDS twice. An `aliased` pointer is not __restrict__.
     """
 
     operation: Operation
@@ -36,6 +36,7 @@ class Step(NamedTuple):
     uniform: bool = False
     polls: bool = False
     reuses: bool = False
+    aliased: bool = False
 
     @property
     def reads(self) -> bool:
@@ -46,7 +47,7 @@ class Step(NamedTuple):
         return self.operation.kind in (*STORES, Atomic.FETCH_ADD)
 
     def __str__(self) -> str:
-        words = [name for name in ("own", "uniform", "polls", "reuses") if getattr(self, name)]
+        words = [name for name in ("own", "uniform", "polls", "reuses", "aliased") if getattr(self, name)]
         return str(self.operation) + (f" ({', '.join(words)})" if words else "")
 
 
@@ -83,7 +84,9 @@ def _step(choice: random.Random, kinds: Sequence[Kind]) -> Step:
 def _phrases(load: Step, store: Step, scope: Scope, *, own: bool) -> list[list[Step]]:
     """Steps that mean something together: take a message, free a slot, and send a message."""
     acquire, release = (Step(Operation(Fence.FENCE, scope=scope, order=order), own) for order in ORDERS[1:3])
-    return [[load, acquire, _MESSAGE], [load, Step(Operation(Wait.LOADS)), store], [store, release, store]]
+    # Even the compiler's own atomic is no acquire for the scalar cache if its pointer is __restrict__.
+    take = [load._replace(aliased=True), acquire, _MESSAGE]
+    return [take, [load, Step(Operation(Wait.LOADS)), store], [store, release, store]]
 
 
 def _chosen(kinds: Sequence[Kind]) -> Iterator[list[Step]]:
@@ -173,7 +176,7 @@ def source_of(step: Step, number: int, *, ours: bool) -> str:
     if step.own:
         return f"sum += plain[{number} * PLACE + {index}];" if step.reads else f"plain[{number} * PLACE + {index}] = n;"
     spaces = {
-        "global": f"p{number}",
+        "global": f"(plain + {number} * PLACE)" if step.aliased else f"p{number}",
         "lds": f"lds_place({number})",
         "generic": f"(n ? lds_place({number}) : p{number})",
     }
