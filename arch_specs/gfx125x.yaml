@@ -119,7 +119,7 @@ pipeline:
       {rule: replayed-source, first: scalar_load, first_uses: sources, second: [vector, scalar, scalar_load],
        second_uses: result, until: [memory, translated], wait: xcnt, fix: s_wait_xcnt 0x0, since: 22,
        says: is overwritten while a page fault may still run the access again}
-    # Clang 22 itself leaves this wait out now and then.
+    # Clang 22 and 23 leave this wait out where the atomic's result goes to a source of the access.
     replayed_atomic:
       {rule: replayed-atomic, level: warning, first: plain_access, second: pointer_atomic,
        until: [memory, scalar_load, translated], wait: [xcnt, loadcnt, storecnt], fix: s_wait_xcnt 0x0, since: 22,
