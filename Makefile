@@ -23,7 +23,7 @@ tools: $(BIN)/pytest
 	scripts/install-compilers $(BIN)/python
 
 test: tools
-	$(BIN)/pytest --numprocesses auto $(PYTEST_FLAGS)
+	$(BIN)/pytest --numprocesses auto --dist worksteal $(PYTEST_FLAGS)
 
 # The tests that need no compiler.
 test-quick: $(BIN)/pytest

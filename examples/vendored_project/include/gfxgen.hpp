@@ -259,7 +259,8 @@ template <scope, order Order> MYLIB_DETAIL_INLINE void thread_fence() {
     __atomic_fetch_add(&fence_word, 0u, builtin_order<Order>);
 }
 #else
-template <scope, order Order> MYLIB_DETAIL_INLINE void thread_fence() { __atomic_thread_fence(builtin_order<Order>); }
+template <scope, order Order>
+MYLIB_DETAIL_INLINE void thread_fence() { __atomic_thread_fence(builtin_order<Order>); }
 #endif
 
 #elif defined(MYLIB_DETAIL_AMDGCN) || defined(MYLIB_DETAIL_PORTABLE)
@@ -281,7 +282,7 @@ template <scope Scope, order Order> MYLIB_DETAIL_INLINE void compilers_fence() {
 MYLIB_DETAIL_INLINE void no_scalar_loads_after() {}
 #elif __clang_major__ >= 23
 MYLIB_DETAIL_DEVICE __attribute__((address_space(5))) void* stack_pointer() __asm("llvm.stacksave.p5");
-MYLIB_DETAIL_INLINE void no_scalar_loads_after() { __builtin_annotation(reinterpret_cast<u64>(stack_pointer()), ""); }
+MYLIB_DETAIL_INLINE void no_scalar_loads_after() { __builtin_annotation(u64(stack_pointer()), ""); }
 #else
 MYLIB_DETAIL_DEVICE void no_scalar_loads_after() __asm("llvm.seh.try.end");
 #endif
