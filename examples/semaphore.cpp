@@ -28,12 +28,12 @@ struct state {
 };
 
 // Five seconds where a tick is a nanosecond, and fifty on an AMD GPU's clock of 100 MHz.
-constexpr unsigned long long patience = 5'000'000'000;
+constexpr unsigned long long timeout_ns = 5'000'000'000;
 
 KERNEL take_turns(state* s, int rounds) {
-    for (int round = 0; round < rounds && s->few.try_acquire_for(patience); ++round) {
+    for (int round = 0; round < rounds && s->few.try_acquire_for(timeout_ns); ++round) {
         gfxgen::fetch_max<scope::device>(&s->most_inside, gfxgen::fetch_add<scope::device>(&s->inside, 1) + 1);
-        if (s->one.try_acquire_for(patience)) ++s->turns, s->one.release();
+        if (s->one.try_acquire_for(timeout_ns)) ++s->turns, s->one.release();
         gfxgen::fetch_sub<scope::device>(&s->inside, 1);
         s->few.release();
     }
