@@ -194,6 +194,8 @@ WARNINGS = (
     "replayed-atomic",
     "lds-reused-without-barrier",
 )
+# A wide load is data, and no flag.
+CASES += [("gfx90a", "flat_load_dwordx4 v[4:7], v[12:13] glc slc; buffer_wbinvl1_vol", None)]
 # A counter behind a flat pointer may be in LDS, unless that is an argument.
 TICKET = f"{DATA}; s_barrier; v_mov_b32 v2, 1; flat_atomic_add v[4:5], v2"
 ARGUMENT = "s_load_dwordx2 s[6:7], s[4:5], 0; s_waitcnt 0; v_mov_b32 v4, s6; v_mov_b32 v5, s7"

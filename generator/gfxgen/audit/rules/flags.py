@@ -14,9 +14,14 @@ from gfxgen.isa.evaluation.values import AT_ENTRY
 _LARGEST_FLAG = 8
 
 
+def is_narrow(instruction: Instruction) -> bool:
+    access = known_access(instruction)
+    return access is not None and access.size <= _LARGEST_FLAG
+
+
 def _is_uniform(subject: Subject, index: int) -> bool:
     access = known_access(subject.code[index])
-    if not access or access.size > _LARGEST_FLAG or not access.data:
+    if not access or not access.data or not is_narrow(subject.code[index]):
         return False
     return not subject.values.of(index, access.data[0]).by_thread
 
