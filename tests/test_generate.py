@@ -223,6 +223,8 @@ def test_ctrl_c_leaves_no_mixture_of_old_and_new(monkeypatch):
 
     files = {write(name, "old"): "new" for name in ("a", "b", "c")}
     replace = Path.replace
+    # A shell starts its background jobs with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # To this thread, because the test runner has others that would take the signal.
     monkeypatch.setattr(Path, "replace", lambda *paths: (signal.raise_signal(signal.SIGINT), replace(*paths)))
     with pytest.raises(KeyboardInterrupt):
