@@ -15,15 +15,12 @@ from support.toolchain import targets_of
 
 RELEASED = DATA / "format_1"
 FAMILIES = sorted({file.stem for file in RELEASED.glob("*_release/*.yaml")} - {"common", "amdgcn"})
-ATOMICS = re.compile(r"(?<==)\s+(atomic::\w+(?:\s*\|\s*atomic::\w+)*);")
 
 
 def code_of(catalog, processor):
-    """The code without its lists of the atomics that are instructions, and those lists."""
     headers = generate(catalog, Options(arch=(processor,))).headers
     # That one has only a table, and the old ones are shorter.
-    code = re.sub(r" *//.*", "", "".join(text for name, text in headers.items() if name != "device_info.hpp"))
-    return ATOMICS.sub("", code), [set(re.findall(r"\w+", found)) for found in ATOMICS.findall(code)]
+    return {name: re.sub(r" *//.*", "", text) for name, text in headers.items() if name != "device_info.hpp"}
 
 
 def alone(spec):
@@ -35,13 +32,11 @@ def alone(spec):
 @pytest.mark.parametrize("name", FAMILIES)
 def test_each_spec_alone_gives_the_built_in_code_or_code_that_verifies(name):
     known = []
-    for spec in sorted(RELEASED.glob(f"*_release/{name}.yaml"), reverse=True):
+    for spec in sorted(RELEASED.glob(f"*_release/{name}.yaml")):
         folder, processor = alone(spec)
         known = known or [code_of(load_catalog([]), processor)]
-        code, atomics = code_of(load_catalog([folder]), processor)
-        # An atomic that a list lacks is the same loop of swaps in every family, which need not be compiled again.
-        if not any(code == seen and all(map(set.issubset, atomics, lists)) for seen, lists in known):
-            known.append((code, atomics))
+        if (code := code_of(load_catalog([folder]), processor)) not in known:
+            known.append(code)
             compilers = ["nvcc"] if processor.startswith("sm") else ["clang-22", "clang-23", "clang-19"]
             compiler = next(need(c) for c in compilers if need(c) and (c == "nvcc" or processor in targets_of(c)))
             printed = gfxgen("verify", "--spec-dir", folder, "--arch", processor, "--compiler", compiler, "-j1").stdout
