@@ -1,4 +1,4 @@
-format: 1
+format: 2
 family: amdgcn
 inherits: common
 description: What all AMD GPUs share, chiefly how to read their assembly
@@ -14,6 +14,7 @@ syntax:
   address_bits: 48 # Of a global address. The Linux amdkfd driver puts LDS and private memory above those.
   longest_sleep: 127
   read_group: 0x20 # The mask of sched_group_barrier for reads of vector memory.
+  discarding: ["th:TH_LOAD_LU"] # "Last use": such a load may throw a dirty line away (RDNA 4's guide, cache controls).
 
 # A vocabulary: it tells verify, audit and derive what an instruction is, never which one to expect.
 assembly:

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 family: common
 description: What every family starts from, and what host code sees
 
@@ -18,4 +18,4 @@ coherence:
 
 backends:
   source: SYCL 2020's global_mem_cache_type; every device that these back ends run on caches global writes
-  cache_types: {cuda: read_write, hip: read_write, omp: read_write, ze: read_write}
+  cache_types: {cuda: read_write, hip: read_write, omp: read_write, ze: read_write, ocl: read_write}

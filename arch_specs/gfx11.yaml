@@ -1,4 +1,4 @@
-format: 1
+format: 2
 family: gfx11
 inherits: gfx103x
 description: RDNA 3 and 3.5
@@ -7,6 +7,10 @@ processors: [gfx1100, gfx1101, gfx1102, gfx1103, gfx1150, gfx1151, gfx1152, gfx1
              gfx11-generic, gfx11-7-generic]
 products: {rx7900xtx: gfx1100, rx7900xt: gfx1100, w7900: gfx1100, w7800: gfx1100, rx7800xt: gfx1101,
            rx7700xt: gfx1101, w7700: gfx1101, rx7600: gfx1102}
+generations:
+  rdna3.5: [gfx1150, gfx1151, gfx1152, gfx1153]
+  dgpu-all: [gfx1100, gfx1101, gfx1102]
+  igpu-all: [gfx1103, gfx1150, gfx1151, gfx1152, gfx1153]
 
 wave: {dual_issue: true}
 
@@ -19,10 +23,6 @@ policy:
     dlc: {meaning: does not allocate in the last-level cache}
   load: {device: glc, system: glc, non_temporal: slc dlc}
   store: {non_temporal: glc slc dlc}
-
-access:
-  load: {1: global_load_u8, 2: global_load_u16, 4: global_load_b32, 8: global_load_b64, 16: global_load_b128}
-  store: {1: global_store_b8, 2: global_store_b16, 4: global_store_b32, 8: global_store_b64, 16: global_store_b128}
 
 waits:
   counters:
@@ -64,29 +64,31 @@ pipeline:
   hazards:
     # These three are wave64's. Before 22, clang pads for fewer of them.
     mask_by_scalar:
-      {rule: mask-write, first: scalar, first_uses: result, second: [scalar, vector], second_uses: sources,
-       registers: scalar, wide_mask_of: takes_mask, wait: sa_sdst, fix: s_waitcnt_depctr 0xfffe, since: 22,
-       says: "is read too soon after it was written, and was a vector instruction's mask before"}
+      {rule: mask-write, name: VALUMaskWriteHazard, first: scalar, first_uses: result, second: [scalar, vector],
+       second_uses: sources, registers: scalar, wide_mask_of: takes_mask, wait: sa_sdst, fix: s_waitcnt_depctr 0xfffe,
+       since: 22, says: "is read too soon after it was written, and was a vector instruction's mask before"}
     mask_by_vector:
-      {rule: mask-write, first: writes_scalar, first_uses: result, second: vector, second_uses: sources,
-       registers: numbered_scalar, wide_mask_of: takes_mask, until: scalar, wait: va_sdst,
+      {rule: mask-write, name: VALUMaskWriteHazard, first: writes_scalar, first_uses: result, second: vector,
+       second_uses: sources, registers: numbered_scalar, wide_mask_of: takes_mask, until: scalar, wait: va_sdst,
        fix: s_waitcnt_depctr 0xf1ff, since: 22,
        says: "is read too soon after it was written, and was a vector instruction's mask before"}
     condition_by_vector:
-      {rule: mask-write, first: writes_scalar, first_uses: result, second: vector, second_uses: sources,
-       registers: vcc, wide_mask_of: takes_mask, until: scalar, wait: va_vcc, fix: s_waitcnt_depctr 0xfffd,
-       since: 22, says: "is read too soon after it was written, and was a vector instruction's mask before"}
+      {rule: mask-write, name: VALUMaskWriteHazard, first: writes_scalar, first_uses: result, second: vector,
+       second_uses: sources, registers: vcc, wide_mask_of: takes_mask, until: scalar, wait: va_vcc,
+       fix: s_waitcnt_depctr 0xfffd, since: 22,
+       says: "is read too soon after it was written, and was a vector instruction's mask before"}
     release:
       {rule: register-release, first: [memory, lds, vector, scalar], second: release_registers, states: 1, since: 18,
        says: the registers are given back with no wait state before the message}
     permute_mask:
-      {rule: permlane, first: writes_exec, second: permute_lanes, until: real_vector, fix: "v_mov_b32 v0, v0",
-       since: 16, says: lanes are exchanged too soon after a vector instruction wrote exec}
+      {rule: permlane, name: VcmpxPermlaneHazard, first: writes_exec, second: permute_lanes, until: real_vector,
+       fix: "v_mov_b32 v0, v0", since: 16, says: lanes are exchanged too soon after a vector instruction wrote exec}
     matrix_factor:
-      {rule: matrix-result, first: matrix, first_uses: result, second: matrix, second_uses: factors, states: 1,
-       counting: vector, fix: v_nop, says: is multiplied before the matrix result is there}
+      {rule: matrix-result, name: WMMAHazard, first: matrix, first_uses: result, second: matrix, second_uses: factors,
+       states: 1, counting: vector, fix: v_nop, says: is multiplied before the matrix result is there}
     transcendental:
-      {rule: transcendental-result, first: transcendental, first_uses: result, second: vector, second_uses: sources,
-       registers: vector, states: 6, counting: vector, until: [transcendental, memory, lds], wait: va_vdst,
-       fix: s_waitcnt_depctr 0xfff, only: [gfx1100, gfx1101, gfx1102, gfx1103, gfx11-generic], since: 16,
+      {rule: transcendental-result, name: VALUTransUseHazard, first: transcendental, first_uses: result,
+       second: vector, second_uses: sources, registers: vector, states: 6, counting: vector,
+       until: [transcendental, memory, lds], wait: va_vdst, fix: s_waitcnt_depctr 0xfff,
+       only: [gfx1100, gfx1101, gfx1102, gfx1103, gfx11-generic], since: 16,
        says: is read before the transcendental result is there}

@@ -1,10 +1,11 @@
-format: 1
+format: 2
 family: gfx120x
 inherits: gfx11
 description: RDNA 4
 aliases: [gfx12, rdna4]
 processors: [gfx1200, gfx1201, gfx12-generic]
 products: {rx9060xt: gfx1200, rx9070: gfx1201, rx9070xt: gfx1201, r9700: gfx1201}
+generations: {dgpu-all: [gfx1200, gfx1201]}
 
 cache:
   source: published rocminfo output of gfx1201 cards
@@ -123,7 +124,15 @@ coherence:
     SLC: 25
     GLC_SLC: 25
 
-access: {serial_system_stores: true}
+access:
+  serial_system_stores: true
+  store: {1: global_store_b8, 2: global_store_b16, 4: global_store_b32, 8: global_store_b64, 16: global_store_b128}
+  no_base: off
+
+descriptor: {no_merge: 6}
+
+# Clang 18 gives these GPUs' atomics the cache bits of older ones, and lets two loads write one register out of order.
+assembly: {oldest_clang: 19}
 
 waits:
   counters:
@@ -147,6 +156,8 @@ waits:
   writes_in_order: false
 
 atomics:
+  source: LLVM's assembler, and the float atomics that clang 22 makes for fine-grained memory
+  floats_in_any_memory: true
   buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, max_f32, add_f16x2, add_bf16x2]
 
 sync:
@@ -176,18 +187,20 @@ pipeline:
     mask_by_vector: null
     condition_by_vector: null
     scalar_forwarding:
-      {rule: scalar-result, first: scalar, first_uses: result, second: [scalar, vector, branch], second_uses: sources,
-       registers: scalar, once_read_by: vector, until: [buffer, scalar_load], wait: sa_sdst, fix: s_wait_alu 0xfffe,
-       since: 21, says: "is read too soon after it was written, and a vector instruction has read it before"}
+      {rule: scalar-result, name: VALUReadSGPRHazard, first: scalar, first_uses: result,
+       second: [scalar, vector, branch], second_uses: sources, registers: scalar, once_read_by: vector,
+       until: [buffer, scalar_load], wait: sa_sdst, fix: s_wait_alu 0xfffe, since: 21,
+       says: "is read too soon after it was written, and a vector instruction has read it before"}
     vector_forwarding:
-      {rule: scalar-result, first: writes_scalar, first_uses: result, second: vector, second_uses: sources,
-       registers: numbered_scalar, once_read_by: vector, until: [buffer, scalar_load, scalar], wait: va_sdst,
-       fix: s_wait_alu 0xf1ff, since: 21,
+      {rule: scalar-result, name: VALUReadSGPRHazard, first: writes_scalar, first_uses: result, second: vector,
+       second_uses: sources, registers: numbered_scalar, once_read_by: vector, until: [buffer, scalar_load, scalar],
+       wait: va_sdst, fix: s_wait_alu 0xf1ff, since: 21,
        says: "is read too soon after it was written, and a vector instruction has read it before"}
     condition_forwarding:
-      {rule: scalar-result, first: writes_scalar, first_uses: result, second: vector, second_uses: sources,
-       registers: vcc, once_read_by: vector, until: [buffer, scalar_load], wait: va_vcc, fix: s_wait_alu 0xfffd,
-       since: 21, says: "is read too soon after it was written, and a vector instruction has read it before"}
+      {rule: scalar-result, name: VALUReadSGPRHazard, first: writes_scalar, first_uses: result, second: vector,
+       second_uses: sources, registers: vcc, once_read_by: vector, until: [buffer, scalar_load], wait: va_vcc,
+       fix: s_wait_alu 0xfffd, since: 21,
+       says: "is read too soon after it was written, and a vector instruction has read it before"}
     expert_source:
       {rule: expert-mode, first: vector, first_uses: result, second: [memory, lds], second_uses: sources,
        registers: vector, once_set_by: expert_mode, states: 15, counting: vector, wait: va_vdst,

@@ -1,9 +1,11 @@
-format: 1
+format: 2
 family: gfx125x
 inherits: gfx120x
-description: gfx1250 and gfx1251
-aliases: [gfx12]
-processors: [gfx1250, gfx1251, gfx12-5-generic]
+description: CDNA 5 (MI450)
+aliases: [gfx12, cdna5]
+processors: [gfx1250, gfx1250-strict, gfx1251, gfx12-5-generic]
+products: {mi450: gfx1250, mi450x: gfx1250, mi455x: gfx1250}
+generations: {dcgpu-all: [gfx1250]}
 
 wave: {sizes: [32]}
 
@@ -17,7 +19,14 @@ policy:
   store: {group: ""}
   group_in_mode: null
 
-access: {serial_system_stores: false, prefetches: true}
+access: {serial_system_stores: false, store: null, no_base: null, prefetches: true}
+
+syntax:
+  source: CDNA 5's guide, whose buffer descriptor has a base of 57 bits
+  address_bits: 57
+
+# Clang 21 knows these GPUs only in part: it has the older descriptor, and leaves waits out.
+assembly: {oldest_clang: 22}
 
 waits:
   counters:
@@ -81,36 +90,40 @@ pipeline:
     scalar_forwarding: null
     vector_forwarding: null
     condition_forwarding: null
-    matrix_factor: {first: dense_matrix, states: 0, by_passes: {4: 2, 8: 5, 16: 9}}
+    matrix_factor: {name: WMMACoexecutionHazard, first: dense_matrix, states: 0, by_passes: {4: 2, 8: 5, 16: 9}}
     matrix_use:
-      {rule: matrix-result, first: dense_matrix, first_uses: result, second: plain_arithmetic, second_uses: either,
-       by_passes: {4: 1, 8: 4, 16: 8}, counting: vector, fix: v_nop, says: is used before the matrix result is there}
+      {rule: matrix-result, name: WMMACoexecutionHazard, first: dense_matrix, first_uses: result,
+       second: plain_arithmetic, second_uses: either, by_passes: {4: 1, 8: 4, 16: 8}, counting: vector, fix: v_nop,
+       says: is used before the matrix result is there}
     factor_overwrite:
-      {rule: matrix-source, first: dense_matrix, first_uses: factors, second: plain_arithmetic, second_uses: result,
-       by_passes: {4: 1, 8: 4, 16: 8}, counting: vector, fix: v_nop,
+      {rule: matrix-source, name: WMMACoexecutionHazard, first: dense_matrix, first_uses: factors,
+       second: plain_arithmetic, second_uses: result, by_passes: {4: 1, 8: 4, 16: 8}, counting: vector, fix: v_nop,
        says: is overwritten while a matrix instruction may still be reading it}
     sparse_factor:
-      {rule: matrix-result, first: sparse_matrix, first_uses: result, second: matrix, second_uses: factors,
-       by_passes: {8: 3, 16: 5}, counting: vector, fix: v_nop, says: is multiplied before the matrix result is there}
+      {rule: matrix-result, name: WMMACoexecutionHazard, first: sparse_matrix, first_uses: result, second: matrix,
+       second_uses: factors, by_passes: {8: 3, 16: 5}, counting: vector, fix: v_nop,
+       says: is multiplied before the matrix result is there}
     sparse_use:
-      {rule: matrix-result, first: sparse_matrix, first_uses: result, second: plain_arithmetic, second_uses: either,
-       by_passes: {8: 2, 16: 4}, counting: vector, fix: v_nop, says: is used before the matrix result is there}
+      {rule: matrix-result, name: WMMACoexecutionHazard, first: sparse_matrix, first_uses: result,
+       second: plain_arithmetic, second_uses: either, by_passes: {8: 2, 16: 4}, counting: vector, fix: v_nop,
+       says: is used before the matrix result is there}
     sparse_overwrite:
-      {rule: matrix-source, first: sparse_matrix, first_uses: factors, second: plain_arithmetic, second_uses: result,
-       by_passes: {8: 2, 16: 4}, counting: vector, fix: v_nop,
+      {rule: matrix-source, name: WMMACoexecutionHazard, first: sparse_matrix, first_uses: factors,
+       second: plain_arithmetic, second_uses: result, by_passes: {8: 2, 16: 4}, counting: vector, fix: v_nop,
        says: is overwritten while a matrix instruction may still be reading it}
     transcendental:
-      {rule: transcendental-result, first: transcendental, first_uses: result, second: not_transcendental,
-       second_uses: sources, states: 1, fix: v_nop, says: is read before the transcendental result is there}
+      {rule: transcendental-result, name: VALUTransCoexecutionHazard, first: transcendental, first_uses: result,
+       second: not_transcendental, second_uses: sources, states: 1, fix: v_nop,
+       says: is read before the transcendental result is there}
     # LLVM takes only a vector instruction for that state. AMD's own kernels have s_nop there.
     transcendental_beside_scalar:
-      {rule: transcendental-result, level: warning, first: transcendental, first_uses: result,
-       second: not_transcendental, second_uses: sources, states: 1, counting: vector, wait: va_vdst, fix: v_nop,
-       says: is read with no vector instruction since the transcendental one that wrote it}
+      {rule: transcendental-result, name: VALUTransCoexecutionHazard, level: warning, first: transcendental,
+       first_uses: result, second: not_transcendental, second_uses: sources, states: 1, counting: vector,
+       wait: va_vdst, fix: v_nop, says: is read with no vector instruction since the transcendental one that wrote it}
     transcendental_source:
-      {rule: transcendental-result, first: transcendental, first_uses: sources, second: not_transcendental,
-       second_uses: result, registers: vector, states: 1, counting: vector, wait: va_vdst, fix: v_nop,
-       says: is overwritten while a transcendental instruction may still be reading it}
+      {rule: transcendental-result, name: VALUTransCoexecutionHazard, first: transcendental, first_uses: sources,
+       second: not_transcendental, second_uses: result, registers: vector, states: 1, counting: vector, wait: va_vdst,
+       fix: v_nop, says: is overwritten while a transcendental instruction may still be reading it}
     replayed_source:
       {rule: replayed-source, first: replayed, first_uses: sources, second: [vector, scalar, lds], second_uses: result,
        states: 63, counting: memory, until: [scalar_load, translated], wait: [xcnt, loadcnt], fix: s_wait_xcnt 0x0,
@@ -125,14 +138,18 @@ pipeline:
        until: [memory, scalar_load, translated], wait: [xcnt, loadcnt, storecnt], fix: s_wait_xcnt 0x0, since: 22,
        says: a page fault in an earlier access may run this atomic twice}
     before_arrival:
-      {rule: barrier-arrival, first: any_access, second: arrival, until: any_access, wait: vm_vsrc,
-       fix: s_wait_alu depctr_vm_vsrc(0), says: an asynchronous arrival follows an access that may still read its sources}
+      {rule: barrier-arrival, name: DsAtomicAsyncBarrierArriveB64, first: any_access, second: arrival,
+       until: any_access, wait: vm_vsrc, fix: s_wait_alu depctr_vm_vsrc(0),
+       says: an asynchronous arrival follows an access that may still read its sources}
     after_arrival:
-      {rule: barrier-arrival, first: arrival, second: [any_access, vector], wait: vm_vsrc,
-       fix: s_wait_alu depctr_vm_vsrc(0), says: this follows an asynchronous arrival that may still read its source}
+      {rule: barrier-arrival, name: DsAtomicAsyncBarrierArriveB64, first: arrival, second: [any_access, vector],
+       wait: vm_vsrc, fix: s_wait_alu depctr_vm_vsrc(0),
+       says: this follows an asynchronous arrival that may still read its source}
     scratch_low:
-      {rule: scratch-base, first: sets_scratch_low, second: reads_scratch_low, states: 10, counting: sets_scalar,
-       wait: [sa_sdst, va_sdst], fix: s_wait_alu 0xf1fe, says: the scratch base is read too soon after s102 was written}
+      {rule: scratch-base, name: ScratchBaseForwardingHazard, first: sets_scratch_low, second: reads_scratch_low,
+       states: 10, counting: sets_scalar, wait: [sa_sdst, va_sdst], fix: s_wait_alu 0xf1fe,
+       says: the scratch base is read too soon after s102 was written}
     scratch_high:
-      {rule: scratch-base, first: sets_scratch_high, second: reads_scratch_high, states: 10, counting: sets_scalar,
-       wait: [sa_sdst, va_sdst], fix: s_wait_alu 0xf1fe, says: the scratch base is read too soon after s103 was written}
+      {rule: scratch-base, name: ScratchBaseForwardingHazard, first: sets_scratch_high, second: reads_scratch_high,
+       states: 10, counting: sets_scalar, wait: [sa_sdst, va_sdst], fix: s_wait_alu 0xf1fe,
+       says: the scratch base is read too soon after s103 was written}

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 family: gfx13
 inherits: gfx120x
 description: gfx1310
@@ -27,7 +27,7 @@ descriptor:
   source: clang 23's make_buffer_rsrc for the layout, and Mesa's ac_descriptors.c for word 3
   word3: 0
 
-access: {serial_system_stores: false}
+access: {serial_system_stores: false, store: null, no_base: null}
 
 atomics:
   source: the buffer intrinsics of clang 23

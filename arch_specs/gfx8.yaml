@@ -1,4 +1,4 @@
-format: 1
+format: 2
 family: gfx8
 inherits: amdgcn
 description: GCN 3 and 4
@@ -23,8 +23,7 @@ policy:
 
 access:
   source: the loads and stores of clang 15, 19, 22 and 23
-  load: {1: flat_load_ubyte, 2: flat_load_ushort, 4: flat_load_dword, 8: flat_load_dwordx2, 16: flat_load_dwordx4}
-  store: {1: flat_store_byte, 2: flat_store_short, 4: flat_store_dword, 8: flat_store_dwordx2, 16: flat_store_dwordx4}
+  splits_generic: true # There are no global instructions, and private memory moves a dword at a time.
 
 waits:
   source: LLVM's assembler, and the waits that clang places
@@ -38,12 +37,14 @@ waits:
   lds: lgkmcnt
   scalar: lgkmcnt
   writes_in_order: true
+  group_spans_caches: false
 
 descriptor:
   source: Composable Kernel's source for word 3, clang 22's make_buffer_rsrc for the layout
   base: 47:0
   size: 95:64
   word3: 0x00020000
+  no_merge: 3 # LLVM's swizzle bit.
 
 atomics:
   source: LLVM's assembler; PCIe carries only integer add, swap and compare-and-swap
@@ -52,8 +53,6 @@ atomics:
 
 hazards:
   source: the padding that clang 22 puts around its own accesses
-  store_data: 1
-  scalar_base: 5
   clause: 1
 
 sync:
@@ -74,25 +73,34 @@ pipeline:
     divide: {match: v_div_fmas_*}
     uses_m0_early: {match: [s_sendmsg*, s_ttracedata, ds_gws_*]}
   hazards:
+    store_data:
+      {rule: store-data, name: VALUHazard, first: memory, first_uses: data, second: vector, second_uses: result,
+       states: 1, says: is overwritten while a wide store may still be reading it}
+    scalar_base:
+      {rule: scalar-base, name: VMEMHazard, first: vector, first_uses: result, second: memory, second_uses: sources,
+       registers: scalar, states: 5, says: is read by a memory instruction too soon after a vector instruction wrote it}
     dpp_source:
-      {rule: dpp, first: vector, first_uses: result, second: dpp, second_uses: first_source, registers: plain_vector,
-       states: 2, says: is read across lanes too soon after it was written}
+      {rule: dpp, name: DPPHazard, first: vector, first_uses: result, second: dpp, second_uses: first_source,
+       registers: plain_vector, states: 2, says: is read across lanes too soon after it was written}
     # Only the first source crosses lanes. LLVM pads for the others too; Mesa and AMD's own kernels do not.
     dpp_other_source:
-      {rule: dpp, level: warning, first: vector, first_uses: result, second: dpp, second_uses: sources,
-       registers: plain_vector, states: 2, says: is read by a DPP instruction soon after it was written}
+      {rule: dpp, name: DPPHazard, level: warning, first: vector, first_uses: result, second: dpp,
+       second_uses: sources, registers: plain_vector, states: 2,
+       says: is read by a DPP instruction soon after it was written}
     dpp_mask:
-      {rule: dpp, first: writes_exec, second: dpp, states: 5,
+      {rule: dpp, name: DPPHazard, first: writes_exec, second: dpp, states: 5,
        says: lanes are exchanged too soon after a vector instruction wrote exec}
     lane_select:
-      {rule: lane-select, first: writes_scalar, first_uses: result, second: lane_select, second_uses: selector,
-       registers: scalar, states: 4, says: selects a lane too soon after a vector instruction wrote it}
+      {rule: lane-select, name: RWLaneHazard, first: writes_scalar, first_uses: result, second: lane_select,
+       second_uses: selector, registers: scalar, states: 4,
+       says: selects a lane too soon after a vector instruction wrote it}
     divide:
-      {rule: scalar-result, first: writes_scalar, first_uses: result, second: divide, second_uses: sources,
-       registers: vcc, states: 4, says: scales a quotient too soon after a vector instruction wrote it}
+      {rule: scalar-result, name: DivFMasHazard, first: writes_scalar, first_uses: result, second: divide,
+       second_uses: sources, registers: vcc, states: 4,
+       says: scales a quotient too soon after a vector instruction wrote it}
     m0:
-      {rule: m0, first: scalar, first_uses: result, second: uses_m0_early, second_uses: sources, registers: m0,
-       states: 1, says: is used too soon after it was written}
+      {rule: m0, name: ReadM0Hazard, first: scalar, first_uses: result, second: uses_m0_early, second_uses: sources,
+       registers: m0, states: 1, says: is used too soon after it was written}
     hardware_register:
-      {rule: hardware-register, first: set_register, second: hardware_register, same_register: true, states: 2,
-       says: a hardware register is used too soon after it was set}
+      {rule: hardware-register, name: GetRegHazard, first: set_register, second: hardware_register,
+       same_register: true, states: 2, says: a hardware register is used too soon after it was set}

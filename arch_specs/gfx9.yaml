@@ -1,15 +1,14 @@
-format: 1
+format: 2
 family: gfx9
 inherits: gfx8
 description: GCN 5 (Vega)
 aliases: [vega]
 processors: [gfx900, gfx902, gfx904, gfx906, gfx909, gfx90c, gfx9-generic]
 products: {mi25: gfx900, mi50: gfx906, mi60: gfx906, radeonvii: gfx906}
+generations: {dgpu-all: [gfx900, gfx906], igpu-all: [gfx90c]}
 
 access:
-  load: {1: global_load_ubyte, 2: global_load_ushort, 4: global_load_dword, 8: global_load_dwordx2, 16: global_load_dwordx4}
-  store: {1: global_store_byte, 2: global_store_short, 4: global_store_dword, 8: global_store_dwordx2, 16: global_store_dwordx4}
-  no_base: off
+  splits_generic: false
 
 waits:
   counters:
@@ -35,5 +34,5 @@ pipeline:
   hazards:
     # AMD's guides list only the global and scratch copies into LDS. LLVM pads for the buffer's too.
     m0_buffer:
-      {rule: m0, level: warning, first: scalar, first_uses: result, second: buffer_load, second_uses: sources,
-       registers: m0, states: 1, says: is used too soon after it was written}
+      {rule: m0, name: ReadM0Hazard, level: warning, first: scalar, first_uses: result, second: buffer_load,
+       second_uses: sources, registers: m0, states: 1, says: is used too soon after it was written}

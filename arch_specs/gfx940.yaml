@@ -1,4 +1,4 @@
-format: 1
+format: 2
 family: gfx940
 inherits: gfx94x
 description: CDNA 3 (early MI300), where every store goes to system scope

@@ -1,10 +1,11 @@
-format: 1
+format: 2
 family: gfx950
 inherits: gfx94x
 description: CDNA 4 (MI350)
 aliases: [gfx9, gfx94, cdna4]
 processors: [gfx950]
 products: {mi350: gfx950, mi350x: gfx950, mi355x: gfx950}
+generations: {dcgpu-all: [gfx950]}
 
 descriptor:
   copy_to_lds: [4, 12, 16]
@@ -32,8 +33,8 @@ pipeline:
     matrix_overwrite: {by_passes: {4: 8, 8: 12, 16: 20}}
     matrix_addend: {by_passes: {4: 6, 8: 10, 16: 18}}
     permute_source:
-      {rule: permlane, first: vector, first_uses: result, second: permute_lanes, second_uses: sources,
-       registers: vector, states: 2, says: is read across lanes too soon after it was written}
+      {rule: permlane, name: PermlaneHazard, first: vector, first_uses: result, second: permute_lanes,
+       second_uses: sources, registers: vector, states: 2, says: is read across lanes too soon after it was written}
     permute_mask:
-      {rule: permlane, first: writes_exec, second: permute_lanes, states: 4,
+      {rule: permlane, name: PermlaneHazard, first: writes_exec, second: permute_lanes, states: 4,
        says: lanes are exchanged too soon after a vector instruction wrote exec}

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 family: sm_7x
 inherits: common
 description: NVIDIA Volta to Ada
@@ -33,21 +33,7 @@ policy:
   atomic: {group: .relaxed.cta, device: .relaxed.gpu, system: .relaxed.sys}
 
 access:
-  source: the PTX ISA manual (.b128 needs sm_70 and PTX 8.4), and the machine code of ptxas 13.0
-  load:
-    1: ld{scope}.global{hint}.u8
-    2: ld{scope}.global{hint}.u16
-    4: ld{scope}.global{hint}.b32
-    8: ld{scope}.global{hint}.b64
-    # ptxas narrows a relaxed load of which a part is unused. It leaves a volatile one whole, and volatile means
-    # relaxed at system scope.
-    16: ld.volatile.global.b128
-  store:
-    1: st{scope}.global{hint}.u8
-    2: st{scope}.global{hint}.u16
-    4: st{scope}.global{hint}.b32
-    8: st{scope}.global{hint}.b64
-    16: st{scope}.global{hint}.b128
+  source: the PTX ISA manual (.b128 needs sm_70 and PTX 8.4)
   pair: {type: .b128, move: mov.b128}
 
 # The hardware tracks registers itself. What a wait adds is order, so each names the scope of a fence.
@@ -56,7 +42,6 @@ waits:
   loads: system
   stores: system
   lds: group
-  scalar: system
 
 fences:
   source: the PTX ISA manual (fence), and CUDA 13.0's atomic_thread_fence
@@ -89,7 +74,8 @@ ordered:
   source: the PTX ISA manual (ld, st, atom, fence), and CUDA 13.0's atomic_ref
   scopes: {wave: .cta, group: .cta, device: .gpu, system: .sys}
   orders: {relaxed: .relaxed, acquire: .acquire, release: .release, acq_rel: .acq_rel}
-  any_memory: .volatile # In place of .relaxed, for an address outside global memory.
+  any_memory: .volatile # Relaxed at system scope, and kept as it is by ptxas.
+  read_only: .nc
   load:
     1: ld{scope}{space}{hint}.u8
     2: ld{scope}{space}{hint}.u16
@@ -135,9 +121,10 @@ copies:
   prefetch: prefetch.L2
 
 sync:
-  source: the PTX ISA manual (%globaltimer, %laneid, nanosleep)
+  source: the PTX ISA manual (%globaltimer, %laneid, nanosleep, bar)
   clock: ["mov.u64 {result}, %globaltimer"]
   lane: ["mov.u32 {result}, %laneid"]
+  named_barrier: bar.sync
   sleep: ["nanosleep.u32 {count}"]
   sleep_unit: 32 # Nanoseconds; about as long as a unit of AMD's sleep.
 
@@ -147,9 +134,10 @@ assembly:
   processors: sm_*
   numbered: sm_ # What goes before a bare number, as CMake and nvidia-smi give one.
   detectors: {nvidia-smi: "--query-gpu=compute_cap --format=csv,noheader"}
-  addressing: [global, E]
+  addressing: [global, nc, E]
   scopes: [cta, gpu, sys] # From the narrowest.
-  orders: [relaxed, acquire, release, acq_rel, sc]
+  orders: [relaxed, acquire, release, acq_rel, sc] # The strongest is last.
+  swapping: [cas]
   synonyms: {volatile: relaxed sys, u8: b8, s8: b8, u16: b16, s16: b16, u32: b32, s32: b32, u64: b64, s64: b64,
              acquire: acq_rel, release: acq_rel}
   classes:
@@ -157,7 +145,6 @@ assembly:
     store: {match: [st.*, STG*, ST.*], kind: store}
     parameter: {match: [ld.param*, st.param*, ld.local*, st.local*], kind: other}
     atomic: {match: [atom.*, red.*], kind: atomic}
-    swap: {match: atom*.cas.*, kind: atomic}
     fence: {match: [fence.*, membar.*], kind: cache}
     branch: {match: [bra, bra.*, BRA*], kind: branch}
     meeting: {match: [bar.*, barrier.*, nanosleep.*, shfl.*, cp.async.*, prefetch.*], kind: barrier}

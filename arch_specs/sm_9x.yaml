@@ -1,12 +1,15 @@
-format: 1
+format: 2
 family: sm_9x
 inherits: sm_7x
 description: NVIDIA Hopper and later
 aliases: [nvidia, cuda]
-processors: [sm_90, sm_100, sm_101, sm_103, sm_110, sm_120, sm_121]
-generations: {hopper: [sm_90], blackwell: [sm_100, sm_101, sm_103, sm_110, sm_120, sm_121]}
+processors: [sm_90, sm_100, sm_101, sm_103, sm_107, sm_110, sm_120, sm_121]
+generations: {hopper: [sm_90], blackwell: [sm_100, sm_101, sm_103, sm_110, sm_120, sm_121], rubin: [sm_107]}
 products: {h100: sm_90, h200: sm_90, gh200: sm_90, b200: sm_100, gb200: sm_100, b300: sm_103, gb300: sm_103,
            rtx5090: sm_120}
+
+fences:
+  acquire: fence.acquire{scope}
 
 atomics:
   pointer:

@@ -1,22 +1,65 @@
-"""Compiles seeded kernels that use the headers. None may crash, hang or warn, and none may be weaker than its twin."""
+"""Runs every generated program and seeded mixtures of them on the executor, and compiles and audits seeded kernels.
+
+The programs are dealt out in files, each to one clang and one GPU. Another --first-seed deals them differently.
+"""
 
 import argparse
 import os
+import random
 import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
+from gfxgen.isa.executor.timing import EXTREMES, Schedule
+from gfxgen.operations import by_header
+from gfxgen.verify.programs.choice import every_program, mixture, scenarios_for
 from support import trials
-from support.toolchain import GFXGEN, run
+from support.running import bench
+from support.toolchain import GFXGEN, find, run, served_by
 
-TWINS_IN_A_FILE = 100
+COMPILERS = [f"clang-{version}" for version in range(18, 24)]
+# One of each family. The CDNA ones stand twice, because they are where these headers are used most.
+TARGETS = ["gfx803", "gfx900", "gfx908", *["gfx90a", "gfx942", "gfx950"] * 2, "gfx1010", "gfx1030", "gfx1100", "gfx1201",
+           "gfx1250", "gfx1310"]  # fmt: skip
+PROGRAMS_IN_A_FILE = 150
 
 
-def crashes(pool, seeds, folder):
-    drawn, faults = list(map(trials.draw, seeds)), 0
+@cache
+def programs(first_seed, mixtures):
+    scenarios = scenarios_for({operation.kind for some in by_header().values() for operation in some})
+    every = [*every_program(scenarios), *(mixture(scenarios, first_seed + number) for number in range(mixtures))]
+    return random.Random(first_seed).sample(every, len(every))
+
+
+def run_file(number, arguments):
+    choice = random.Random(arguments.first_seed << 32 | number)
+    compilers = list(filter(find, arguments.compiler or COMPILERS))
+    compiler = compilers[number % len(compilers)]
+    target = choice.choice([target for target in arguments.arch or TARGETS if target in served_by(compiler)])
+    some = programs(arguments.first_seed, arguments.mixtures)[number * PROGRAMS_IN_A_FILE :][:PROGRAMS_IN_A_FILE]
+    with bench(compiler, target, template_dir=arguments.template_dir) as found:
+        faults = found.faults(some, (*EXTREMES, Schedule(seed=number)), level=choice.choice(["-O2", "-O3"]))
+    return f"{compiler} {target}", len(some), faults
+
+
+def run_programs(pool, arguments):
+    files = -(-len(programs(arguments.first_seed, arguments.mixtures)) // PROGRAMS_IN_A_FILE)
+    total, kinds = 0, Counter()
+    for build, count, faults in pool.map(partial(run_file, arguments=arguments), range(files)[: arguments.files]):
+        total += count
+        for program, outcome in faults:
+            kinds["/".join(scenario.temptation for scenario in program.scenarios)] += 1
+            print(f"{build}: {outcome.what}\n    expected: {outcome.expected}; actual: {outcome.actual}", flush=True)
+    print(f"{total} programs: {kinds.total()} failed", dict(kinds) or "")
+    return kinds.total()
+
+
+def compile_kernels(pool, arguments, folder):
+    files = -(-arguments.kernels // trials.KERNELS_IN_A_FILE)
+    drawn, faults = [trials.draw(arguments.first_seed + number) for number in range(files)], 0
     run(*GFXGEN, "generate", "-o", headers := Path(folder) / "headers")
     for trial, fault in zip(
         drawn, pool.map(partial(trials.fault_of, headers=headers, folder=folder), drawn), strict=True
@@ -28,37 +71,19 @@ def crashes(pool, seeds, folder):
     return faults
 
 
-def _twins(seed):
-    trial = trials.draw(seed, nvidia=False)
-    return trial, trials.twins(
-        trial.compiler, trial.target, range(seed * TWINS_IN_A_FILE, (seed + 1) * TWINS_IN_A_FILE)
-    )
-
-
-def twins(pool, seeds):
-    tally = Counter()
-    for trial, outcomes in pool.map(_twins, seeds):
-        tally.update(outcome.status for outcome in outcomes)
-        for status, what, expected, actual in (outcome[1:] for outcome in outcomes if outcome.status != "passed"):
-            print(f"{status}: {trial.compiler} {trial.target}: {what}\n    {expected}; but {actual}", flush=True)
-    print(f"{tally.total()} twins: {dict(tally)}")
-    return tally["failed"] + tally["not_checked"]
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--files", type=int, help="run only this many files of programs")
+    parser.add_argument("--mixtures", type=int, default=1_000)
     parser.add_argument("--kernels", type=int, default=10_000)
-    parser.add_argument("--twins", type=int, default=5_000)
     parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--compiler", action="append", help="for the programs, such as clang-22")
+    parser.add_argument("--arch", action="append", help="for the programs, such as gfx942")
+    parser.add_argument("--template-dir", type=Path, help="for the programs")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
-
-    def seeds(count, in_a_file):
-        return range(arguments.first_seed, arguments.first_seed - (-count // in_a_file))
-
     with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(arguments.jobs) as pool:
-        faults = twins(pool, seeds(arguments.twins, TWINS_IN_A_FILE))
-        faults += crashes(pool, seeds(arguments.kernels, trials.KERNELS_IN_A_FILE), folder)
+        faults = run_programs(pool, arguments) + compile_kernels(pool, arguments, folder)
     return 1 if faults else 0
 
 

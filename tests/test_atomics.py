@@ -77,7 +77,7 @@ def test_the_hardwares_instruction_where_the_bus_carries_it(build, statement, ta
 
 @pytest.mark.parametrize("compiler", ["clang-19", "clang-22", "clang-23"])
 def test_a_release_waits_for_its_write_back(build, compiler):
-    body = "store_no_wait<system_nt>(p, line{}); store_release<scope::system>(q, 1);"
+    body = "store<system_nt>(p, line{}); store_release<scope::system>(q, 1);"
     code = [re.sub(r" lgkmcnt\(0\)", "", line) for line in shape(build.kernel(body, "gfx942", compiler=compiler))]
     at = code.index("buffer_wbl2 sc0 sc1")
     assert code[at + 1] == "s_waitcnt vmcnt(0)"

@@ -7,13 +7,15 @@ import pytest
 from gfxgen.backends.load import load_catalog
 from gfxgen.files import write_files
 from gfxgen.isa.decoding.instructions import Reader
+from gfxgen.isa.executor.wave import Hardware
+from gfxgen.isa.in_flight import Counters
 from gfxgen.operations import Operation
 from gfxgen.probes import probe_files
 from gfxgen.probes.listing import compile_probes, read_listing
 from gfxgen.toolchain.compilers import open_compiler
 from gfxgen.verify.calls.base import Call, given, pointer, uniform
+from gfxgen.verify.calls.kernels import kernels_of
 from gfxgen.verify.observe import observe
-from gfxgen.verify.program import program_of
 from support import need, write
 from support.toolchain import run
 
@@ -80,12 +82,13 @@ def test_it_gives_what_the_cpu_gives(tmp_path, target):
         "p": pointer("unsigned", "global", *range(0xE0, 0xE0 + 16 * LANES, 16)),
     }
     calls = [Call(Operation("f"), f"result(f{k}(a, b, n, p));", arguments, alone=True) for k in range(FUNCTIONS)]
-    program, assembly = program_of(calls, ""), load_catalog().amd().assembly
+    program, assembly = kernels_of(calls, ""), load_catalog().amd().assembly
     source = f'#include "values.hpp"\n{functions}{program.source()}'
     write_files(probe_files(tmp_path) | {tmp_path / "k.hip": source})
     compiled = compile_probes(open_compiler(need("clang-22"), assembly), tmp_path, "k.hip", target)
-    reader = Reader(assembly)
-    observed = list(observe(program, read_listing(compiled.others, reader), reader, compiled.wave_size, None))
+    reader = Reader(assembly, load_catalog().family_of(target))
+    hardware = Hardware(reader, compiled.wave_size, None, Counters({}, True), "lgkmcnt")
+    observed = list(observe(program, read_listing(compiled.others, reader, compiled.own.descriptors), hardware))
 
     assert [seen.unknown for seen in observed if seen.unknown] == []
     assert [value for seen in observed for value in seen.results[0]] == on_cpu

@@ -76,7 +76,7 @@ def test_an_include_leaves_few_macros(build, target):
 
 
 def test_stores_left_in_flight_do_not_go_in_single_file(build):
-    code = build.kernel("for (int k = 0; k < 4; ++k) store_no_wait<scope::system>(p + 64 * k, line{});", "gfx1201")
+    code = build.kernel("for (int k = 0; k < 4; ++k) store<scope::system>(p + 64 * k, line{});", "gfx1201")
     assert counts.round_trips(code, "gfx1201") == 1
 
 

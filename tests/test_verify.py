@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from gfxgen.operations import by_header, offered_by
-from gfxgen.operations.barrier import Barrier
+from gfxgen.operations.kinds import Barrier
 from gfxgen.verify import calls
 from support import gfxgen, need, spec_mutation, template_mutation, write
 from support.mutants import verdict

@@ -1,4 +1,4 @@
-# What AMD's instructions do. verify evaluates probes with this, and audit follows constants and addresses.
+# What AMD's instructions do. The executor runs kernels by this, and audit follows constants and addresses.
 # It never says which instruction to expect. Of several patterns that match a mnemonic, the longest is taken.
 format: 1
 source: AMD's instruction set guides; the tests compare it with compiled C++ that also runs on the CPU
@@ -83,8 +83,21 @@ half_register_feature: real-true16
 thread_number: v0
 # A function that is called reaches its stack through this descriptor.
 stack_descriptor: "s[0:3]"
-# A GPU with no registers for the apertures of LDS and private memory finds them this far past a kernel's parameters.
-apertures_offset: 192
+launch:
+  # The scalar registers that a kernel's descriptor can ask for, from s0 on, and how many each takes.
+  user_registers:
+    user_sgpr_private_segment_buffer: 4
+    user_sgpr_dispatch_ptr: 2
+    user_sgpr_queue_ptr: 2
+    user_sgpr_kernarg_segment_ptr: 2
+  requests_at: 56 # The byte of the descriptor that has a bit for each of those, in order.
+  queue: user_sgpr_queue_ptr
+  arguments: user_sgpr_kernarg_segment_ptr
+  # gfx8 has no registers for the apertures. It reads them from the queue, or from the arguments after the kernel's own.
+  apertures_in_queue: {lds: 64, private: 68}
+  apertures_in_arguments: {private: 192, lds: 196}
+  # How assembly text spells a function's address, and the lowest bit of the address that each spelling gives.
+  relocations: {rel32@lo: 0, rel32@hi: 32, rel64: 0}
 
 # Arithmetic, in Python's notation. The operands are, in order, the results d and k and the sources a, b, c and m.
 # A capital is 64 bits wide. k and m are the lane's bit of a mask. Results are cut to the width of their register.
@@ -307,10 +320,11 @@ lanes:
 inert: [v_nop, s_sleep, s_setprio*, s_setreg*, s_sendmsg, s_set_inst_prefetch_distance, s_inst_prefetch, s_version,
         s_prefetch*, global_prefetch*, s_dcache*, s_set_vgpr_msb]
 arrivals: [s_barrier, s_barrier_signal*]
+barrier_waits: [s_barrier, s_barrier_wait]
 traps: [s_trap]
 pauses: [s_sleep]
 clocks: ["s_memrealtime *", "s_sendmsg_rtn_b64 *GET_REALTIME*"]
-# What the hardware or the loader supplies: a regular expression, and the text that the evaluator runs in its place.
+# What the hardware or the loader supplies: a regular expression, and the text that the executor runs in its place.
 # {lds} and {private} start those parts of the flat address space. A probe's only constants are {zeros}, and {table}
 # holds their address. With _low or _high it is 32 bits of one of these, and with _top the upper 16.
 stand_ins:
@@ -321,9 +335,6 @@ stand_ins:
   'src_flat_scratch_base_hi': "{private_high}"
   's_getreg_b32 (\w+), hwreg\(HW_REG_SH_MEM_BASES, 16, 16\)': 's_mov_b32 \1, {lds_top}'
   's_getreg_b32 (\w+), hwreg\(HW_REG_SH_MEM_BASES, 0, 16\)': 's_mov_b32 \1, {private_top}'
-  # gfx8 reads them from the queue, or from the kernel's hidden arguments, which in a twin follow 0x48 bytes.
-  's_load_dword (\w+), s\S+, 0x(40|c4|10c)$': 's_mov_b32 \1, {lds_high}'
-  's_load_dword (\w+), s\S+, 0x(44|c0|108)$': 's_mov_b32 \1, {private_high}'
   '^s_\w+ flat_scratch\w*,.*': v_nop
   '\S+@rel32@lo\S*': "{zeros_low}"
   '\S+@rel32@hi\S*': "{zeros_high}"
@@ -352,7 +363,10 @@ memory:
   pairs: {ds_read2_*: 1, ds_write2_*: 1, ds_*_2addr_b*: 1, ds_read2st64_*: 64, ds_write2st64_*: 64, ds_*_stride64_*: 64}
   lds_reads: [ds_read*, ds_load*]
   lds_writes: [ds_write_*, ds_write2*, ds_store_*]
+  write_backs: [buffer_wbl2, global_wb*]
   not_memory: [ds_swizzle*, ds_permute*, ds_bpermute*, ds_nop, ds_gws_*]
+  # On a load, the first may throw a dirty line away, and the second is a hint that only stores have.
+  not_for_loads: ["th:TH_LOAD_LU", "th:0x7"]
   transposing: ["*_tr_*", "*_tr?_*", "*_tr16_*"]
   # What an atomic does, by its mnemonic without the prefix and the width. The names are those of atomics.buffer.
   atomic_prefixes: [global_atomic_, flat_atomic_, buffer_atomic_, ds_]

@@ -10,7 +10,7 @@ template <scope Scope> struct message {
     template <class Self> static ON_DEVICE bool round(Self& self, line* x, unsigned n) {
         if (self.first) {
             if (n % 2) *x = pattern<line>(n);
-            else gfxgen::store_no_wait<Scope | temporal::non_temporal>(x, pattern<line>(n));
+            else gfxgen::store<Scope | temporal::non_temporal>(x, pattern<line>(n));
             return self.hand_over(), self.take_over();
         }
         return self.take_over() && (self.expect(holds(*x, n)), self.hand_over(), true);

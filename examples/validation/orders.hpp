@@ -93,7 +93,7 @@ template <bool Covered> KERNEL publish_block(line* data, unsigned* flags, unsign
         if (self.first) {
             // One thread is late, as any may be.
             if (thread_index() == block_size() - 1 && n % 4 == 0) gfxgen::backoff<127>(), pause();
-            gfxgen::store_no_wait<scope::device | temporal::non_temporal>(slot, pattern<line>(n));
+            gfxgen::store<scope::device | temporal::non_temporal>(slot, pattern<line>(n));
         } else {
             take_over(), self.expect(holds(*slot, n));
         }
@@ -135,6 +135,6 @@ inline void order_tests(session& s) {
     pairs_test<locked_counter<order::acquire, order::release>, guarded>(s, "lock, acquire and release", updates);
     pairs_test<locked_counter<order::seq_cst, order::seq_cst>, guarded>(s, "lock, seq_cst", updates);
     pairs_test<locked_counter<order::relaxed, order::relaxed>, guarded>(s, "lock, relaxed", role::control);
-    barrier_test<true>(s, "a barrier publishes others' store_no_wait", role::test);
+    barrier_test<true>(s, "a barrier publishes others' store", role::test);
     barrier_test<false>(s, "the same without the barrier", role::control);
 }

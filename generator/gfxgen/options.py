@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from gfxgen.cpp import NAMESPACE
 from gfxgen.errors import Diagnostic, LocatedError, UserError
 from gfxgen.spec.build import Builder, locate
-from gfxgen.spec.decode import Tree, decode_file
+from gfxgen.spec.decode import CONFIG_FORMAT, Tree, decode_file
 from gfxgen.spec.model import Format
 from gfxgen.spec.shapes import shape_of
 from gfxgen.spec.values import Pattern
@@ -89,7 +89,7 @@ def _for_drop_in(options: Options, *, namespace_given: bool) -> Options:
 
 def _with_config(config: Path, given: dict[str, Any]) -> Options:
     errors: list[Diagnostic] = []
-    tree = decode_file(config, Config, errors)
+    tree = decode_file(config, Config, CONFIG_FORMAT, errors)
     if tree is None or errors:
         raise LocatedError(errors)
     values = Builder().parts(tree, shape_of(Config), errors)

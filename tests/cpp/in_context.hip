@@ -76,13 +76,13 @@ KERNEL threadfence_after_store(line* data, int* flag) {
 }
 
 KERNEL syncthreads_after_store(line* data, int* flag) {
-    store_no_wait<system_nt>(data + THREAD, line{});
+    store<system_nt>(data + THREAD, line{});
     SYNCTHREADS();
     if (THREAD == 0) store_release<scope::device>(flag, 1);
 }
 
 KERNEL in_group(line* from, line* to, int* flag) {
-    store_no_wait<scope::group>(to + THREAD, load<scope::group>(from + THREAD));
+    store<scope::group>(to + THREAD, load<scope::group>(from + THREAD));
     store_release<scope::group>(flag, 1);
 }
 

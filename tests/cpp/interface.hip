@@ -8,7 +8,7 @@ template <int N> struct number { ANYWHERE constexpr operator int() const { retur
 template <auto Policy, class T> INLINE void move(void* memory, int stride) {
     T* p = static_cast<T*>(memory) + THREAD;
     store<Policy>(p + 1, load<Policy>(const_cast<const T*>(p)));
-    store_no_wait<Policy>(const_cast<volatile T*>(p) + 2, load<Policy>(const_cast<volatile T*>(p)));
+    store<Policy>(const_cast<volatile T*>(p) + 2, load<Policy>(const_cast<volatile T*>(p)));
     T few[3] = {p[3], p[4], p[5]};
     store_batch<Policy>(p, few, -7);
     load_batch<Policy>(few, p, stride);

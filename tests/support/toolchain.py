@@ -8,6 +8,8 @@ import sys
 from functools import cache
 from pathlib import Path
 
+from gfxgen.backends.load import load_catalog
+
 ROOT = Path(__file__).resolve().parents[2]
 GFXGEN = [sys.executable, "-m", "gfxgen"]
 AMD_COMPILERS = ["hipcc", "clang-19", "clang-22", "clang-23"]
@@ -57,3 +59,12 @@ def targets_of(compiler):
         path = find(compiler)
     listed = run(path, "--target=amdgcn-amd-amdhsa", "-nogpulib", "--print-supported-cpus").stderr
     return re.findall(r"^\s+(gfx[189]\S+)", listed, re.MULTILINE)
+
+
+@cache
+def served_by(compiler):
+    """Its targets, less those for which the headers refuse it as too old."""
+    version = int(compiler.partition("-")[2] or 15)
+    families = load_catalog().families
+    refused = {target for family in families if family.assembly.oldest_clang > version for target in family.processors}
+    return [target for target in targets_of(compiler) if target not in refused]

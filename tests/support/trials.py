@@ -1,20 +1,13 @@
-"""One trial of seeded kernels: compiled straight to an object and audited, or compared with their twins."""
+"""One trial of seeded kernels: compiled straight to an object, and audited."""
 
 import json
 import random
 import subprocess
-import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from gfxgen.backends.load import load_catalog
-from gfxgen.emit.headers import generate
-from gfxgen.options import Options
-from gfxgen.toolchain.compilers import open_compiler
-from gfxgen.verify.subject import subject_of
-from gfxgen.verify.twins.judge import Twins
 from support import user_kernels
-from support.toolchain import EVERY_CLANG, GFXGEN, device_command, find, run, targets_of
+from support.toolchain import EVERY_CLANG, GFXGEN, device_command, find, run, served_by, targets_of
 
 LEVELS = ["-O0", "-O1", "-O2", "-O3"]
 KERNELS_IN_A_FILE = 10
@@ -39,7 +32,7 @@ def draw(seed, *, nvidia=True):
         return Trial(seed, "nvcc", rng.choice(["sm_75", "sm_80", "sm_90", "sm_120"]), rng.choice(["-G", "-O3"]))
     compiler = rng.choice([compiler for compiler in EVERY_CLANG if find(compiler)])
     # Most targets are RDNA, and would crowd out the few that have matrix instructions.
-    targets = targets_of(compiler)
+    targets = served_by(compiler)
     cdna = [target for target in targets if target in ("gfx908", "gfx90a", "gfx942", "gfx950")]
     return Trial(seed, compiler, rng.choice(cdna if rng.random() < 0.3 else targets), rng.choice(LEVELS))
 
@@ -74,14 +67,3 @@ def fault_of(trial, headers, folder, count=KERNELS_IN_A_FILE):
 def is_audited(trial):
     """Clang 23 comes with no disassembler."""
     return trial.compiler != "nvcc" and (trial.compiler != "clang-23" or trial.target in targets_of("clang-22"))
-
-
-def twins(compiler, target, seeds, **options):
-    catalog = load_catalog()
-    subject = subject_of(generate(catalog, Options(arch=(target,), **options)).headers)
-    judge = Twins(
-        open_compiler(find(compiler), catalog.amd().assembly), target, catalog.family_of(target), subject.kinds()
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        subject.lay_out(Path(folder))
-        return list(judge.check(Path(folder), seeds))

@@ -50,7 +50,7 @@ template <class T> INLINE T* as(float* p) { return reinterpret_cast<T*>(p); }
 _STATEMENTS = [
     "{x} += value(g::load<{P}>(as<{T}>(in) + {i}));",
     "g::store<{P}>(as<{T}>(out) + {i}, make<{T}>({x}));",
-    "g::store_no_wait<{P}>(as<{T}>(out) + {i}, make<{T}>({x})); g::release_fence<{S}>();",
+    "g::store<{P}>(as<{T}>(out) + {i}, make<{T}>({x})); g::release_fence<{S}>();",
     "g::store<{P}>(out + {i}, PRODUCT({x}, {y}));",
     "{x} += value(g::load<{P}>(as<{T}>({either}) + t % 64));",
     "g::store<{P}>(as<{T}>({either}) + t % 64, make<{T}>({x}));",

@@ -1,1 +1,1 @@
-"""Back ends turn a family into the facts and instructions that its templates lay out, a module for each group."""
+"""Back ends turn a family's spec into the facts and instructions that its templates lay out."""

@@ -1,7 +1,7 @@
 """What every back end with a spec can be asked."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gfxgen.backends.coherence import Meaning
@@ -22,12 +22,14 @@ class Backend(ABC):
     toolchain: str
     language: str
     rules: Sequence[Rule]
-    # What its templates lay out, by the name of a group or of a part of one.
-    views: Mapping[str, Callable[[Family], Hashable]]
 
     @abstractmethod
-    def tests(self, processors: Sequence[str]) -> list[str]:
-        """The #if tests of which one holds in a device pass for one of these."""
+    def facts(self, family: Family) -> object:
+        """What its family.j2 prints, beyond the spec itself."""
+
+    @abstractmethod
+    def tests(self, processors: Sequence[str], others: Sequence[str]) -> list[str]:
+        """The #if tests of which one holds in a device pass for one of these. `others` are generated beside them."""
 
     @abstractmethod
     def spell(self, family: Family, direction: Direction, scope: Scope, hint: Hint) -> Spelling: ...

@@ -6,6 +6,7 @@ from gfxgen.backends.amdgcn.sections import Descriptor, Hazards, Lds, Pipeline, 
 from gfxgen.backends.ptx.sections import Copies, Fences, Ordered
 from gfxgen.spec.model import (
     Access,
+    Alias,
     Assembly,
     Atomics,
     Backends,
@@ -33,9 +34,9 @@ class Family(NamedTuple):
     access: Access
     waits: Waits
     assembly: Assembly
-    inherits: Name | None = None
+    inherits: Alias | None = None
     description: str = ""
-    aliases: tuple[Name, ...] = ()
+    aliases: tuple[Alias, ...] = ()
     processors: tuple[Name, ...] = ()
     descriptor: Descriptor | None = None
     atomics: Atomics = Atomics("none are given")
@@ -49,8 +50,13 @@ class Family(NamedTuple):
     copies: Copies = Copies("none are given")
     pipeline: Pipeline = Pipeline("none is given")
     products: dict[Name, Name] = {}
-    generations: dict[Name, tuple[Name, ...]] = {}
+    generations: dict[Alias, tuple[Name, ...]] = {}
 
     def modes_with_macros(self) -> dict[str, str]:
         """Those of the modes that change group scope of which a header can know."""
         return {name: macro for name in self.policy.group_in_mode if (macro := self.assembly.modes[name].macro)}
+
+
+def number_of(processor: str) -> int:
+    """Of an NVIDIA processor: 90 for sm_90."""
+    return int(processor.partition("_")[2])

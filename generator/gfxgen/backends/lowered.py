@@ -1,29 +1,22 @@
 """What an operation becomes: an asm statement, or one in C++."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
-
-from gfxgen.cpp import wrap
 
 Lines = tuple[str, ...]
 
 
-class Builtin(NamedTuple):
-    """A C++ statement that leaves the instruction to the compiler."""
+class Code(NamedTuple):
+    """C++ as it is written, a statement on each line."""
 
     statement: str
 
 
 class Asm(NamedTuple):
-    """`outputs` and `inputs` are C++ operand lists."""
+    """`outputs` and `inputs` are C++ operand lists. A line may close its quotes round a macro's parameter."""
 
     lines: Lines
     outputs: str = ""
     inputs: str = ""
 
 
-Lowered = Builtin | Asm
-
-
-def atomic_set(names: Iterable[str]) -> str:
-    return " |\n    ".join(wrap([f"atomic::{name}" for name in names], " | ", 112)) or "0"
+Lowered = Code | Asm

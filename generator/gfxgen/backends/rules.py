@@ -6,15 +6,8 @@ from fnmatch import fnmatchcase
 from gfxgen.backends.family import Family
 from gfxgen.cpp import KEYWORDS
 from gfxgen.errors import suggestion
-from gfxgen.spec.model import DIRECTIONS, SIZES, Scope, Waits
+from gfxgen.spec.model import Scope, Waits
 from gfxgen.spec.rules import Path, Problem, Problems, Rule
-
-
-def slots(family: Family, forbidden: str) -> Problems:
-    for direction in DIRECTIONS:
-        for size, mnemonic in family.access.of(direction).items():
-            if forbidden in mnemonic:
-                yield Problem(("access", direction, size), "this mnemonic cannot have that slot")
 
 
 def atomic_scopes(family: Family, needed: Iterable[Scope]) -> Problems:
@@ -54,16 +47,8 @@ def _enumerators(family: Family) -> Problems:
         yield Problem(("coherence", "enumerators", name), f"{name!r} is a C++ keyword")
 
 
-def _sizes(family: Family) -> Problems:
-    for direction in DIRECTIONS:
-        for size in SIZES:
-            if size not in family.access.of(direction):
-                yield Problem(("access", direction, size), f"the {direction} of size {size} is missing")
-
-
 RULES = (
     Rule(_wave, ["wave"]),
     Rule(_processors, ["processors", "assembly", "isa"]),
     Rule(_enumerators, ["coherence"]),
-    Rule(_sizes, ["access"]),
 )

@@ -21,11 +21,12 @@ def command(processor: str, name: str | None, **_: object) -> None:
     """
     # Only the built-in vocabulary is read: the shell may have just made an empty file in the user's spec folder.
     processor = processor.lower().partition(":")[0]
-    amd = load_catalog().amd()
+    catalog = load_catalog()
+    amd = catalog.amd()
     compiler = open_compiler(name, amd.assembly) if name else _one_that_knows(processor, amd.assembly)
     if not isinstance(compiler, Clang):
         raise UserError("derive needs hipcc, amdclang++ or clang: install one, or name it with --compiler")
-    click.echo(spec_text(processor, amd.base, derive(compiler, processor)))
+    click.echo(spec_text(processor, amd.base, derive(compiler, processor), catalog.families))
 
 
 def _one_that_knows(processor: str, assembly: Assembly) -> Compiler | None:

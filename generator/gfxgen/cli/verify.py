@@ -15,10 +15,9 @@ from gfxgen.cli.common import (
     spec_flags,
 )  # fmt: skip
 from gfxgen.cli.outputs import Output, check_outputs
-from gfxgen.emit.headers import generate
 from gfxgen.verify import report
 from gfxgen.verify.run import choose_compilers, narrowed, verify
-from gfxgen.verify.subject import subject_of, vendored
+from gfxgen.verify.subject import fresh, vendored
 
 
 @click.command()
@@ -44,8 +43,11 @@ def command(
     catalog, options = load(config, arch=arch, spec_dir=spec_dir)
     output = Output("--junit", junit, rb"(<\?xml[^>]*>)?\s*<testsuites?\b") if junit else None
     aside = check_outputs([output], [options.config, *catalog.files], as_json=as_json)
-    subject = vendored(headers) if headers else subject_of(generate(catalog, options).headers)
-    processors = narrowed(subject, catalog, options.arch if arch else ()) if headers else subject.processors
+    if headers:
+        subject = vendored(headers)
+        processors = narrowed(subject, catalog, options.arch if arch else ())
+    else:
+        subject, processors = fresh(catalog, options)
     choice = choose_compilers(compiler, catalog, processors)
     places = [
         ("--headers", headers),

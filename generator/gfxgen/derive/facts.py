@@ -12,7 +12,7 @@ from gfxgen.files import scratch_folder, write_files
 from gfxgen.isa.decoding.registers import registers_in
 from gfxgen.probes import probe_files
 from gfxgen.probes.listing import Compiled, compile_probes
-from gfxgen.probes.reference import Accesses, Padding, read_accesses, read_counting, read_padding, reference_flags
+from gfxgen.probes.reference import Accesses, Padding, read_accesses, read_counting, read_padding, reference_flags, shares_cache
 from gfxgen.spec.model import DIRECTIONS, SCOPES, SIZES, Access, Direction, Modifications, Policy, Waits
 from gfxgen.toolchain.clang import Clang
 from gfxgen.toolchain.processes import CompileError
@@ -26,6 +26,7 @@ class Facts(NamedTuple):
     waits: Waits
     system_add: bool
     hazards: Hazards
+    wait_states: dict[str, int]
 
 
 def derive(compiler: Clang, processor: str) -> Facts:
@@ -64,22 +65,17 @@ class _Deriver:
             roles["scalar"],
             counters,
             immediate=counting.combined,
+            group_spans_caches=not shares_cache(self.listing),
         )
         wide = self._in_mode(self.compiler.assembly.wave_flag)
         sizes = list(dict.fromkeys([self.wave_size, *([wide.wave_size] if wide else [])]))
         policy = self._policy()
         added = [self._access("own_atomic_add", SCOPES.index(scope)).split()[0] for scope in ("device", "system")]
         seen = read_padding(self.listing)
-        hazards = Hazards(
-            source,
-            store_data=seen.store_data,
-            scalar_base=seen.scalar_base,
-            clause=seen.clause,
-            before_store=tuple(sorted(seen.before_store)),
-        )
-        return Facts(
-            sizes, policy, _enumerators(policy), self._pointer_access(seen), waits, added[0] == added[1], hazards
-        )
+        hazards = Hazards(source, clause=seen.clause, before_store=tuple(sorted(seen.before_store)))
+        states = {"store_data": seen.store_data, "scalar_base": seen.scalar_base}
+        access = self._pointer_access(seen)
+        return Facts(sizes, policy, _enumerators(policy), access, waits, added[0] == added[1], hazards, states)
 
     def _in_mode(self, flag: str | None) -> Compiled | None:
         if flag is None:
@@ -109,16 +105,14 @@ class _Deriver:
         return policy._replace(respell=derive_respellings(spellings, policy))
 
     def _pointer_access(self, seen: Padding) -> Access:
-        load, store = ({size: self.reference.mnemonics[direction, size] for size in SIZES} for direction in DIRECTIONS)
-        example = self._access("own_load", 4)
-        last = example.rpartition(",")[2].split()[0]
-        return Access(
-            self.compiler.version,
-            load,
-            store,
-            None if registers_in(last) else last,
-            serial_system_stores=seen.serial_system_stores,
-        )
+        last_operand = self._access("own_load", 4).rpartition(",")[2].split()[0]
+        # A GPU with no global instructions also cannot reach private memory more than a dword at a time.
+        has_only_flat = bool(registers_in(last_operand))
+        access = Access(self.compiler.version, splits_generic=has_only_flat)
+        if not seen.serial_system_stores:
+            return access
+        store = {size: self.reference.mnemonics["store", size] for size in SIZES}
+        return access._replace(serial_system_stores=True, store=store, no_base=None if has_only_flat else last_operand)
 
 
 def _text(words: frozenset[str]) -> str:

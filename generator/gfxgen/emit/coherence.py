@@ -48,7 +48,7 @@ def _shared(tables: Mapping[tuple[str, ...], tuple[Enumerator, ...]], targets: T
 
     return [
         Block(condition, tuple(map(weakest, zip(*(t for t in tables.values() if key(t) == shared), strict=True))))
-        for condition, shared in targets.blocks(lambda family: key(tables[family.processors]), alone=True)
+        for condition, shared in targets.blocks(lambda family: key(tables[family.processors]))
     ]
 
 

@@ -1,5 +1,6 @@
 """The values that a template can use. docs/specs.md describes those that users may rely on."""
 
+from collections.abc import Collection, Sequence
 from typing import get_args
 
 from gfxgen import __version__
@@ -13,23 +14,29 @@ from gfxgen.options import Options
 from gfxgen.spec.model import AtomicOperation
 
 
-def _fixed_wave_size(family: Family) -> int | None:
-    return family.wave.sizes[0] if len(family.wave.sizes) == 1 else None
+def _agreed_wave_sizes(families: Sequence[Family], prefix: str) -> list[Block]:
+    """The one size that all the targets can have; or else that of each language's targets, if they have one.
 
+    GFXGEN_PORTABLE says that there will be other targets.
+    """
 
-def _host_wave_sizes(targets: Targets, prefix: str) -> list[Block]:
-    """For each language whose targets can have only one size between them."""
+    def agreed(isas: Collection[str]) -> int | None:
+        sizes = {size for family in families if family.isa in isas for size in family.wave.sizes}
+        return sizes.pop() if len(sizes) == 1 else None
+
+    no_others = f"!defined({prefix}PORTABLE)"
+    if size := agreed(BACKENDS):
+        return [Block(no_others, size)]
     return [
-        Block(backend.language.replace("GFXGEN_", prefix), blocks[0].value)
+        Block(f"{backend.language.replace('GFXGEN_', prefix)} && {no_others}", size)
         for isa, backend in BACKENDS.items()
-        if len(blocks := targets.blocks(_fixed_wave_size, isa)) == 1 and blocks[0].value
+        if (size := agreed([isa]))
     ]
 
 
 def template_context(catalog: Catalog, targets: Targets, options: Options) -> dict[str, object]:
     prefix, families = macro_prefix(options.namespace), targets.families
     chosen = [processor for family in families for processor in family.processors] if options.arch else []
-    atomics = [f"{name} = 1ull << {bit}" for bit, name in enumerate(get_args(AtomicOperation))]
     return coherence_context(catalog, targets, options.coherence_style) | {
         "version": __version__,
         "namespace": options.namespace,
@@ -37,12 +44,10 @@ def template_context(catalog: Catalog, targets: Targets, options: Options) -> di
         "wave_size": options.wave_size,
         "families": targets.all,
         "isas": list(dict.fromkeys(family.isa for family in families)),
-        "arch_flag": ",\\\n".join(wrap([*chosen, "PROCESSOR"], ",", 90)),
+        "arch_flag": ",\\\n".join(wrap([*chosen, ""], ",", 90)),
         "coherence_namespace": options.drop_in or options.namespace,
         "backends": catalog.backends.cache_types,
-        "wave_sizes": [block for block in targets.blocks(_fixed_wave_size) if block.value],
-        "host_wave_sizes": _host_wave_sizes(targets, prefix),
-        "modes": {name: macro for family in families for name, macro in family.modes_with_macros().items()},
-        "atomic_operations": wrap(atomics, ", ", 98),
-        "transposed_loads": {name: load for family in families for name, load in family.lds.transposed.items()},
+        "agreed_wave_sizes": _agreed_wave_sizes(families, prefix),
+        "atomic_operations": get_args(AtomicOperation),
+        "ptx_prefix": next(known.assembly.numbered for known in catalog.instruction_sets if known.isa == "ptx"),
     }

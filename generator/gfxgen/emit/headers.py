@@ -10,7 +10,6 @@ from gfxgen.backends.load import BACKENDS
 from gfxgen.cpp import check_namespace, macro_prefix
 from gfxgen.emit.banner import banner_body, license_lines, mark
 from gfxgen.emit.context import template_context
-from gfxgen.emit.groups import Groups
 from gfxgen.emit.render import Renderer
 from gfxgen.emit.targets import Targets
 from gfxgen.errors import UserError, quoted, suggestion
@@ -19,6 +18,7 @@ from gfxgen.options import Options
 UMBRELLA = "gfxgen.hpp"
 _COHERENCE = "amd_buffer_coherence.hpp"
 _TARGETS = "detail_target.hpp"
+_FAMILIES = "detail_families.hpp"
 _BUFFER = "dynamic_buffer.hpp"
 
 _INCLUDE = re.compile(r'[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"[ \t]*(.*)')
@@ -51,7 +51,6 @@ def generate(catalog: Catalog, options: Options) -> Generated:
     prefix = macro_prefix(options.namespace)
     targets = Targets(families, prefix)
     renderer = Renderer(template_context(catalog, targets, options), options.template_dir)
-    renderer.context |= Groups(renderer, targets).functions()
     wanted = [_BUFFER] if options.drop_in else _wanted(renderer.headers(), options)
     bodies = _with_includes(renderer, wanted)
     if options.drop_in:
@@ -95,20 +94,22 @@ def _with_includes(renderer: Renderer, wanted: list[str]) -> dict[str, str]:
     """Each header comes after those that it includes."""
     bodies: dict[str, str] = {}
     unseen = set(renderer.headers())
+    renderer.context["headers"] = []
 
     def visit(name: str) -> None:
         if name in unseen:
             unseen.remove(name)
-            text = "" if name == _TARGETS else renderer.render(f"{name}.j2")
+            text = renderer.render(f"{name}.j2")
             for line in _includes(text):
                 visit(line[1])
             bodies[name] = text
 
     for name in wanted:
         visit(name)
-    # It has the facts that the others turned out to need.
-    if _TARGETS in bodies:
-        bodies[_TARGETS] = renderer.render(f"{_TARGETS}.j2")
+    # A family's struct has the facts that the other headers turned out to need.
+    if _FAMILIES in bodies:
+        renderer.context["headers"] = list(bodies)
+        bodies[_FAMILIES] = renderer.render(f"{_FAMILIES}.j2")
     return bodies
 
 

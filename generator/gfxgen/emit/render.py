@@ -1,15 +1,14 @@
 """Renders templates in memory, in Jinja's sandbox."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from gfxgen.cpp import comment_text
 from gfxgen.data import data_dir
-from gfxgen.emit import statements
+from gfxgen.emit.statements import FILTERS
 from gfxgen.errors import Diagnostic, LocatedError, Location, Source, UserError, quoted
 from gfxgen.spec.nodes import read_source
 
@@ -31,16 +30,12 @@ class Renderer:
             keep_trailing_newline=True,
             optimized=False,
         )
-        self.environment.filters |= {"comment": comment_text, "asm": statements.statement, "body": statements.body}
+        self.environment.filters |= FILTERS
         # Neither would give the same bytes on every run.
         del self.environment.filters["random"], self.environment.globals["lipsum"]
 
     def headers(self) -> list[str]:
         return [name.removesuffix(".j2") for name in sorted(self.files) if name.endswith(SUFFIX)]
-
-    def macro(self, template: str, name: str) -> Callable[[Hashable], str] | None:
-        """None if the template has no such macro."""
-        return getattr(self.environment.get_template(template).make_module(self.context), name, None)
 
     def render(self, template: str) -> str:
         try:

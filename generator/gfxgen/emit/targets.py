@@ -1,4 +1,4 @@
-"""Families as templates see them, and sharing what is equal between them."""
+"""Families as templates see them."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
@@ -9,6 +9,8 @@ from gfxgen.cpp import COLUMNS, wrap
 
 
 class Target(NamedTuple):
+    """docs/specs.md promises the fields up to `cache_line_size` to users' templates."""
+
     name: str
     description: str
     isa: str
@@ -18,6 +20,8 @@ class Target(NamedTuple):
     cache_type: str
     cache_line_size: int
     macro: str
+    spec: Family
+    facts: object
 
 
 class Block(NamedTuple):
@@ -27,7 +31,7 @@ class Block(NamedTuple):
     value: Hashable
 
 
-def any_of(tests: Iterable[str]) -> str:
+def _any_of(tests: Iterable[str]) -> str:
     return " || \\\n    ".join(wrap(list(tests), " || ", COLUMNS - 12))
 
 
@@ -42,15 +46,21 @@ class Targets:
             # A user's family may have the name of a built-in one that keeps other processors.
             while any(macro == target.macro for target in self.all):
                 macro += "_2"
-            condition = any_of(BACKENDS[family.isa].tests(family.processors))
-            about = family.family, family.description, family.isa, family.processors, condition
-            self.all.append(Target(*about, family.wave.sizes, family.cache.type, family.cache.line_size or 0, macro))
+            about = family.family, family.description, family.isa, family.processors, self._condition([family])
+            cache = family.cache.type, family.cache.line_size or 0
+            self.all.append(Target(*about, family.wave.sizes, *cache, macro, family, BACKENDS[family.isa].facts(family)))
 
-    def blocks(self, value: Callable[[Family], Hashable], isa: str = "", *, alone: bool = False) -> list[Block]:
-        """One for each different value. Its condition needs detail_target.hpp, unless it must stand `alone`."""
-        tests: dict[Hashable, list[str]] = {}
-        for family, target in zip(self.families, self.all, strict=True):
-            if isa in ("", family.isa):
-                own = BACKENDS[family.isa].tests(family.processors) if alone else [f"defined({target.macro})"]
-                tests.setdefault(value(family), []).extend(own)
-        return [Block(any_of(found), shared) for shared, found in tests.items()]
+    def _condition(self, families: Sequence[Family]) -> str:
+        def processors(among: Sequence[Family], isa: str) -> list[str]:
+            return [processor for family in among if family.isa == isa for processor in family.processors]
+
+        isas = dict.fromkeys(family.isa for family in families)
+        tests = (BACKENDS[isa].tests(processors(families, isa), processors(self.families, isa)) for isa in isas)
+        return _any_of(test for some in tests for test in some)
+
+    def blocks(self, value: Callable[[Family], Hashable]) -> list[Block]:
+        """One for each different value. Its condition needs no other header."""
+        alike: dict[Hashable, list[Family]] = {}
+        for family in self.families:
+            alike.setdefault(value(family), []).append(family)
+        return [Block(self._condition(families), shared) for shared, families in alike.items()]

@@ -1,13 +1,14 @@
 """Reads the compiled probes: kernels that are cut into named segments by marks in their text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from gfxgen.isa.control.flow import Flow
 from gfxgen.isa.decoding.instructions import ACCESSES, Instruction, Reader
 from gfxgen.isa.decoding.registers import registers_in
+from gfxgen.isa.executor.image import Descriptor, read_descriptors
 from gfxgen.spec.model import Kind
 from gfxgen.toolchain.clang import Clang
 from gfxgen.toolchain.processes import ToolError, checked
@@ -54,6 +55,7 @@ class Segment(NamedTuple):
 class Listing(NamedTuple):
     segments: dict[Key, Segment]
     kernels: dict[str, Flow]
+    descriptors: Mapping[str, Descriptor]
 
     def named(self, name: str) -> Iterator[tuple[tuple[int, ...], Segment]]:
         return ((tuple(map(int, key[1:])), segment) for key, segment in self.segments.items() if key[0] == name)
@@ -81,8 +83,8 @@ def _note(found: re.Match[str]) -> Instruction:
     return note
 
 
-def read_listing(text: str, reader: Reader) -> Listing:
-    listing = Listing({}, {})
+def read_listing(text: str, reader: Reader, descriptors: Mapping[str, Descriptor]) -> Listing:
+    listing = Listing({}, {}, descriptors)
     for name, body in zip(*[iter(re.split(r"^(probe\w+):", text, flags=re.MULTILINE)[1:])] * 2, strict=True):
         whole, segment, labels = Segment([]), Segment([]), {}
         for line in filter(None, (raw.partition(";")[0].strip() for raw in body.split("\n"))):
@@ -121,4 +123,4 @@ def compile_probes(compiler: Clang, folder: Path, source: str, processor: str, f
         understood = checked(compiler.assemble(f"{_BETWEEN}\n".join(statements), processor, int(size[1])))
         respelled = dict(zip(statements, re.split(r"^.*asm_between.*\n", understood, flags=re.MULTILINE), strict=True))
         parts[1::2] = (respelled[statement] for statement in parts[1::2])
-    return Compiled(read_listing(own, compiler.reader), own, "".join(parts), int(size[1]))
+    return Compiled(read_listing(own, compiler.reader, read_descriptors(text)), own, "".join(parts), int(size[1]))

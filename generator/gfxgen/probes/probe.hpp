@@ -60,6 +60,12 @@ INLINE unsigned first(line x) { return x.x; }
 #define FOR_SIZES(f, ...) f<1, __VA_ARGS__>(), f<2, __VA_ARGS__>(), f<4, __VA_ARGS__>(), f<8, __VA_ARGS__>(), f<16, __VA_ARGS__>()
 
 #ifdef __HIP__
+#if __has_builtin(__builtin_amdgcn_mfma_f32_16x16x4f32)
+// Sixteen bytes straight from a matrix instruction.
+typedef float four_floats __attribute__((ext_vector_type(4)));
+#define PRODUCT(x) __builtin_bit_cast(line, __builtin_amdgcn_mfma_f32_16x16x4f32(x, x, four_floats{}, 0, 0, 0))
+#endif
+
 #define GLOBAL __attribute__((address_space(1)))
 
 // The compiler's own atomics and fences. A scope is a number from 0 (wave) to 3 (system).

@@ -35,7 +35,25 @@ KERNEL(OwnStores)() { AT("own_stores"); *any<GLOBAL volatile unsigned*>() = 1; A
 KERNEL(OwnLds)() { AT("own_lds"); use(*any_shared()); AT("end"); }
 KERNEL(OwnScalar)(constant p) { asm volatile("" : "+s"(p)); AT("own_scalar"); use(*p); AT("end"); }
 
+// Whether a release waits for a store at workgroup scope. It need not where the waves all use one cache.
+extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, 256))) void probeOwnGroupRelease() {
+    const pointer data = any<pointer>(), flag = any<pointer>();
+    AT("own_group_release");
+    *data = 1;
+    OWN_FENCE(__ATOMIC_RELEASE, 1);
+    own_store<1>(flag, 1u);
+    AT("end");
+}
+
 #ifndef MODE
+#ifdef PRODUCT
+KERNEL(OwnMatrixStore)() {
+    const auto p = any<GLOBAL line*>();
+    const float x = any<float>();
+    AT("own_matrix_store"); *p = PRODUCT(x); AT("end");
+}
+#endif
+
 // With more in flight than a counter holds, it waits for one less than the largest count.
 template <bool Lds> INLINE void overflow() {
     unsigned values[72];

@@ -97,6 +97,21 @@ def read_counting(listing: Listing, compiler: Clang, processor: str) -> Counting
     )
 
 
+def shares_cache(listing: Listing) -> bool:
+    """Whether the compiler takes a workgroup's waves to use one vector cache, and so releases with no wait."""
+    return read_roles(listing)["stores"] not in _between_accesses(_segment(listing, "group_release")).drained()
+
+
+def read_matrix_padding(listing: Listing) -> tuple[str, int] | None:
+    """The last instruction to write a stored matrix result, and the wait states between the two. None with no MFMA."""
+    if ("own_matrix_store", 0, 0, 0) not in listing.segments:
+        return None
+    segment = _segment(listing, "matrix_store")
+    store = _first(segment, "store")
+    writer = max(at for at in segment.cut(0, store).find("vector") if segment.code[at].writes & segment.code[store].reads)
+    return segment.code[writer].mnemonic, segment.cut(writer + 1, store).states()
+
+
 def read_padding(listing: Listing) -> Padding:
     def before(name: str, kind: Kind, number: int = 0) -> Segment:
         segment = _segment(listing, name, number)

@@ -73,6 +73,20 @@ POLL(Acquire, 0, first(api::load_acquire<api::scope::wave>(reinterpret_cast<line
 POLL(Get, 1, GET(unsigned, 1)) POLL(Get, 2, GET(unsigned, 2)) POLL(Get, 3, GET(unsigned, 3))
 #endif
 
+#ifdef PRODUCT
+// The compiler pads before its own store of a matrix result, and never before one in asm.
+#define MATRIX(name, scope, hint, ...) \
+    KERNEL(Matrix##name##scope##hint)(line* p, float x) { constexpr auto how = policy<scope, hint>; __VA_ARGS__; }
+#define MATRICES(name, ...) MATRIX(name, 1, 0, __VA_ARGS__) MATRIX(name, 3, 0, __VA_ARGS__) MATRIX(name, 3, 1, __VA_ARGS__)
+#ifdef HAS_NON_CACHING
+MATRICES(Store, api::store<how>(p + any<unsigned>(), PRODUCT(x)))
+MATRICES(Span, api::make_global_span<how>(p, 64).store(any<unsigned>(), PRODUCT(x)))
+#endif
+#ifdef HAS_DYNAMIC_BUFFER
+MATRICES(Set, api::make_dynamic_buffer<api::AddressSpaceEnum::Global, how>(p, 64).Set(any<unsigned>(), true, PRODUCT(x)))
+#endif
+#endif
+
 #ifndef __HIP__
 // For the final machine code, where ptxas narrows what it can and folds what is constant.
 #ifdef HAS_NON_CACHING

@@ -17,7 +17,9 @@ from gfxgen.spec.retired import RETIRED
 from gfxgen.spec.shapes import Shape, fields_of, shape_of
 from gfxgen.spec.values import Bits, parse_integer
 
-FORMAT = 1
+# The newest format of each kind of file.
+SPEC_FORMAT = 2
+CONFIG_FORMAT = 1
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _EXPECTED = {"record": "a mapping", "mapping": "a mapping", "list": "a list", "int": "a number", "bits": "a bit range"}
@@ -35,7 +37,9 @@ class Tree(NamedTuple):
     location: Location
 
 
-def decode_file(path: Path, record: type, errors: list[Diagnostic], *, trusted: bool = False) -> Tree | None:
+def decode_file(
+    path: Path, record: type, newest: int, errors: list[Diagnostic], *, trusted: bool = False
+) -> Tree | None:
     """None if nothing in the file can be used. Keys that are missing are not yet an error: a parent may have them."""
     try:
         source = read_source(path)
@@ -44,26 +48,32 @@ def decode_file(path: Path, record: type, errors: list[Diagnostic], *, trusted: 
         errors += error.diagnostics
         return None
     found: list[Diagnostic] = []
-    tree = _Decoder(source, found).decode(node, shape_of(record))
+    tree = _Decoder(source, found, takes_retired=not _has_format(node, SPEC_FORMAT)).decode(node, shape_of(record))
     if tree.value is Special.INVALID:
         errors += found
         return None
     version = tree.value.get("format")
     if version is None or version.value is Special.REMOVED:
-        found.append(Diagnostic(tree.location, f"'format' is missing; start the file with 'format: {FORMAT}'"))
-        tree.value["format"] = Tree(FORMAT, tree.location)
-    elif isinstance(version.value, int) and version.value > FORMAT:
+        found.append(Diagnostic(tree.location, f"'format' is missing; start the file with 'format: {newest}'"))
+        tree.value["format"] = Tree(newest, tree.location)
+    elif isinstance(version.value, int) and version.value > newest:
         # What else the file says is in a language that this release does not know.
-        message = f"format {version.value} is newer than gfxgen {__version__} reads ({FORMAT}); upgrade gfxgen"
+        message = f"format {version.value} is newer than gfxgen {__version__} reads ({newest}); upgrade gfxgen"
         errors.append(Diagnostic(version.location, message))
         return None
     errors += found
     return tree
 
 
+def _has_format(node: yaml.Node, version: int) -> bool:
+    entries = node.value if isinstance(node, yaml.MappingNode) else ()
+    return any((str(key.value).lower(), value.value) == ("format", str(version)) for key, value in entries)
+
+
 class _Decoder:
-    def __init__(self, source: Source, errors: list[Diagnostic]) -> None:
+    def __init__(self, source: Source, errors: list[Diagnostic], *, takes_retired: bool) -> None:
         self.source = source
+        self.retired = RETIRED if takes_retired else {}
         self.errors = errors
 
     def at(self, node: yaml.Node) -> Location:
@@ -130,8 +140,11 @@ class _Decoder:
             return key, None if key is Special.INVALID else shape.detail[1]
         fields = fields_of(shape.detail)
         name = node.value.lower().replace("-", "_")
+        retired = self.retired.get(shape.detail.__name__, {})
+        if name in retired:
+            return name, shape_of(retired[name]) if retired[name] else None
         # Keys that start with x- are the user's own, a place to keep anchors.
-        if name not in (*fields, *RETIRED.get(shape.detail.__name__, ())) and not name.startswith("x_"):
+        if name not in fields and not name.startswith("x_"):
             hint = suggestion(name, fields) or f"; the keys here are {', '.join(fields)}"
             self.fail(node, f"unknown key {quoted(node.value)}{hint}")
         return name, fields.get(name)

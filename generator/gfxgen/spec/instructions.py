@@ -44,6 +44,16 @@ class UnusedField(NamedTuple):
     set: tuple[Word32, ...]
 
 
+class Launch(NamedTuple):
+    user_registers: dict[str, Count]
+    requests_at: Count
+    queue: str
+    arguments: str
+    apertures_in_queue: dict[Literal["lds", "private"], Count]
+    apertures_in_arguments: dict[Literal["lds", "private"], Count]
+    relocations: dict[str, Count]
+
+
 class PartModifiers(NamedTuple):
     a: str
     b: str
@@ -79,6 +89,8 @@ class Memory(NamedTuple):
     lds_writes: Globs
     not_memory: Globs
     transposing: Globs
+    not_for_loads: tuple[str, ...]
+    write_backs: Globs
     atomic_prefixes: tuple[str, ...]
     returning_word: str
     atomics: dict[str, tuple[str, ...]]
@@ -103,7 +115,7 @@ class Instructions(NamedTuple):
     half_register_feature: str
     thread_number: str
     stack_descriptor: str
-    apertures_offset: Count
+    launch: Launch
     tests: dict[str, str]
     types: tuple[str, ...]
     arithmetic: dict[str, str]
@@ -112,6 +124,7 @@ class Instructions(NamedTuple):
     lanes: Lanes
     inert: Globs
     arrivals: Globs
+    barrier_waits: Globs
     traps: Globs
     pauses: Globs
     clocks: Globs
@@ -123,7 +136,7 @@ class Instructions(NamedTuple):
 def instructions() -> Instructions:
     """Its arithmetic is run as Python, so it is read from the package alone and never from a user's folder."""
     errors: list[Diagnostic] = []
-    tree = decode_file(data_dir("arch_specs") / "instructions" / "amdgcn.yaml", Instructions, errors, trusted=True)
+    tree = decode_file(data_dir("arch_specs") / "instructions" / "amdgcn.yaml", Instructions, 1, errors, trusted=True)
     built = Builder().build(tree, shape_of(Instructions), errors) if tree else None
     if errors or not isinstance(built, Instructions):
         raise LocatedError(errors)

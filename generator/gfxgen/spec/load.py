@@ -8,8 +8,8 @@ from typing import Any
 from gfxgen.data import data_dir
 from gfxgen.errors import Diagnostic, LocatedError, UserError, suggestion
 from gfxgen.spec.build import Builder, inherit, locate
-from gfxgen.spec.decode import Special, Tree, decode_file
-from gfxgen.spec.migrate import migrated
+from gfxgen.spec.decode import SPEC_FORMAT, Special, Tree, decode_file
+from gfxgen.spec.migrate import migrated, upgraded
 from gfxgen.spec.rules import Problems, Rule
 from gfxgen.spec.shapes import shape_of
 
@@ -59,10 +59,10 @@ def read_specs(
     errors: list[Diagnostic] = []
     built_in_files = _spec_files(built_in_dir or data_dir("arch_specs"))
     user_files = list({os.path.realpath(file): file for folder in spec_dirs for file in _spec_files(folder)}.values())
-    specs: list[Spec] = []
-    for built_in, files in ((True, built_in_files), (False, user_files)):
-        trees = [decode_file(file, record, errors, trusted=built_in) for file in files]
-        specs += (Spec(tree, built_in) for tree in trees if tree)
+    ours = [tree for file in built_in_files if (tree := decode_file(file, record, SPEC_FORMAT, errors, trusted=True))]
+    theirs = [tree for file in user_files if (tree := decode_file(file, record, SPEC_FORMAT, errors))]
+    specs = [Spec(tree, built_in=True) for tree in ours]
+    specs += (Spec(upgraded(tree, ours) if _is_format_1(tree) else tree, built_in=False) for tree in theirs)
     _link(specs, errors)
     _check_claims(specs, errors)
 
@@ -75,6 +75,10 @@ def read_specs(
     if errors:
         raise LocatedError({(str(error.location), error.message): error for error in reversed(errors)}.values())
     return specs, (*built_in_files, *user_files)
+
+
+def _is_format_1(tree: Tree) -> bool:
+    return bool(tree.value["format"].value != SPEC_FORMAT)
 
 
 def _spec_files(folder: Path) -> list[Path]:
@@ -136,7 +140,7 @@ def _merge(spec: Spec, specs: list[Spec]) -> None:
     if spec.parent:
         inherited = {key: part for key, part in spec.parent.merged.value.items() if key not in _NOT_INHERITED}
         spec.merged = inherit(Tree(inherited, spec.parent.tree.location), spec.tree)
-    if spec.built_in or not spec.processors():
+    if spec.built_in or not spec.processors() or not _is_format_1(spec.tree):
         return
     line = spec.lineage()
     alike = [other for other in specs if other.built_in and other.isa() == spec.isa()]

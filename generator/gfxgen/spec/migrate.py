@@ -1,8 +1,12 @@
-"""Brings a user's spec of any release up to date, in one step as it is read."""
+"""Brings a user's spec of format 1 up to date, as it is read.
+
+`upgraded` rewrites one file's keys. `migrated` then mends what the file inherits. Format 2 needs neither.
+"""
 
 from collections.abc import Sequence
 from typing import Any
 
+from gfxgen.errors import Location
 from gfxgen.spec.build import inherit
 from gfxgen.spec.decode import Special, Tree
 
@@ -12,8 +16,17 @@ _LATER = (
     ("syntax",), ("sync",), ("ordered",), ("pipeline",), ("lds",), ("copies",), ("coherence", "ck_tile"),
     ("access", "serial_system_stores"), ("access", "prefetches"), ("descriptor", "copy_to_lds"),
     ("assembly", "features"), ("assembly", "replay_feature"),
-    ("assembly", "clause_window"), ("assembly", "half_registers"),
+    ("assembly", "clause_window"), ("assembly", "half_registers"), ("assembly", "oldest_clang"),
+    ("descriptor", "no_merge"), ("atomics", "floats_in_any_memory"), ("fences", "acquire"),
 )  # fmt: skip
+_SPANS_CACHES = ("waits", "group_spans_caches")
+_MATRIX_ROW: dict[str, object] = {
+    "rule": "matrix-result",
+    "says": "is read by a memory instruction before the matrix result is there",
+    "first_uses": "result",
+    "second": ["memory", "lds"],
+    "second_uses": "sources",
+}
 
 
 def _at(tree: Tree | None, path: Sequence[str]) -> Tree | None:
@@ -36,6 +49,38 @@ def _replaced(tree: Tree, path: Sequence[str], new: Tree | None) -> Tree:
     return Tree({k: v for k, v in tree.value.items() if k != key} | ({key: new} if new else {}), tree.location)
 
 
+def _tree(value: Any, location: Location) -> Tree:
+    if isinstance(value, dict):
+        return Tree({key: _tree(item, location) for key, item in value.items()}, location)
+    if isinstance(value, list):
+        return Tree([_tree(item, location) for item in value], location)
+    return value if isinstance(value, Tree) else Tree(value, location)
+
+
+def upgraded(tree: Tree, built_in: Sequence[Tree]) -> Tree:
+    """One file. Figures in `hazards` become rows of `pipeline`, whose other keys a built-in spec has."""
+    hazards = _value(tree, "hazards") or {}
+    added: dict[str, object] = {}
+    rows: dict[str, object] = {}
+    groups: dict[str, object] = {}
+    for name in hazards.keys() & {"store_data", "scalar_base"}:
+        whole = next(row for spec in built_in if (row := _at(spec, ["pipeline", "hazards", name])) and _at(row, ["rule"]))
+        rows[name] = {**whole.value, "states": hazards[name]} if _value(tree, "hazards", name) else Special.REMOVED
+    for number, (pattern, states) in enumerate((_value(tree, "hazards", "matrix") or {}).items()):
+        if isinstance(states.value, int) and states.value:
+            name = f"stated_matrix_{number}"
+            groups[name] = {"match": [pattern]}
+            rows[name] = _MATRIX_ROW | {"first": [name], "states": states}
+    if rows:
+        added["pipeline"] = {"groups": groups, "hazards": rows}
+    # A GPU with no global instructions also cannot reach private memory more than a dword at a time.
+    if no_base := (_value(tree, "access") or {}).get("no_base"):
+        added["access"] = {"splits_generic": no_base.value is Special.REMOVED}
+    for name in ("store_data", "scalar_base", "matrix"):
+        tree = _replaced(tree, ["hazards", name], None)
+    return inherit(_tree(added, tree.location), tree)
+
+
 def migrated(merged: Tree, stated: Sequence[Tree], known: Tree | None) -> Tree:
     """`stated` has the user's own files in the line of inheritance, the farthest first.
 
@@ -48,6 +93,9 @@ def migrated(merged: Tree, stated: Sequence[Tree], known: Tree | None) -> Tree:
             if (around := _at(tree, section)) and key in around.value:
                 value = inherit(value, around.value[key]) if value else around.value[key]
         merged = _replaced(merged, path, value)
+    # Stores have a counter of their own on just those GPUs, of the ones that format 1 knew, where a group spans caches.
+    if (stores := _at(merged, ["waits", "stores"])) and not any(_at(tree, _SPANS_CACHES) for tree in stated):
+        merged = _replaced(merged, _SPANS_CACHES, stores._replace(value=stores.value != _value(merged, "waits", "loads")))
     return _of_ptx(merged, known) if _value(merged, "isa") == "ptx" else merged
 
 

@@ -14,7 +14,7 @@ Order = Literal["relaxed", "acquire", "release", "acq_rel", "seq_cst"]
 Direction = Literal["load", "store"]
 Size = Literal[1, 2, 4, 8, 16]
 CacheType = Literal["none", "read_only", "read_write"]
-Backend = Literal["cuda", "hip", "omp", "ze"]
+Backend = Literal["cuda", "hip", "omp", "ze", "ocl"]
 Role = Literal["loads", "stores", "lds", "scalar", "samples", "rays"]
 AtomicOperation = Literal[
     "add_i32", "max_i32", "max_u32", "add_f32", "max_f32", "add_f64", "max_f64",
@@ -35,6 +35,7 @@ DIRECTIONS: tuple[Direction, ...] = ("load", "store")
 SIZES: tuple[Size, ...] = (1, 2, 4, 8, 16)
 
 # Whatever reaches C++ outside a comment is one of these. None can hold a quote, a backslash or a line break.
+Alias = Annotated[str, Pattern(r"[a-z][a-z0-9_.-]{0,63}", "a name of letters, digits, '.', '_' and '-'", lower=True)]
 Name = Annotated[str, Pattern(r"[a-z][a-z0-9_-]{0,63}", "a name of letters, digits, '_' and '-'", lower=True)]
 Word = Annotated[str, Pattern(r"[a-z][a-z0-9_]{0,63}", "a word of letters, digits and '_'", lower=True)]
 Identifier = Annotated[str, Pattern(r"[A-Za-z_][A-Za-z0-9_]{0,63}", "a C++ identifier")]
@@ -126,21 +127,15 @@ class Coherence(NamedTuple):
 
 
 class Access(NamedTuple):
-    """The instructions that load and store through a pointer, by size in bytes.
-
-    With `serial_system_stores`, the compiler waits for everything before each system-scope store that is no atomic.
-    """
+    """Accesses through a pointer."""
 
     source: str
-    load: dict[Size, Mnemonic]
-    store: dict[Size, Mnemonic]
-    no_base: Word | None = None
-    serial_system_stores: bool = False
+    splits_generic: bool = True
     prefetches: bool = False
+    serial_system_stores: bool = False
+    store: dict[Size, Mnemonic] = {}
+    no_base: Word | None = None
     pair: dict[Literal["type", "move"], Modifier] = {}
-
-    def of(self, direction: Direction) -> dict[Size, str]:
-        return self.load if direction == "load" else self.store
 
 
 class Counter(NamedTuple):
@@ -162,12 +157,13 @@ class Waits(NamedTuple):
     loads: Word
     stores: Word
     lds: Word
-    scalar: Word
+    scalar: Word = ""
     counters: dict[Word, Counter] = {}
     samples: Word | None = None
     rays: Word | None = None
     immediate: tuple[Word, ...] = ()
     writes_in_order: bool = False
+    group_spans_caches: bool = True
 
     def by_role(self) -> dict[Role, str]:
         return {role: name for role in get_args(Role) if (name := getattr(self, role))}
@@ -182,6 +178,7 @@ class Atomics(NamedTuple):
     system: tuple[AtomicOperation, ...] = ()
     swap: dict[Literal[2, 4, 8], Mnemonic] = {}
     space: Modifiers = ""
+    floats_in_any_memory: bool = False
 
 
 class Sync(NamedTuple):
@@ -199,6 +196,7 @@ class Sync(NamedTuple):
     invalidate: tuple[Line, ...] = ()
     sleep: tuple[Line, ...] = ()
     sleep_unit: Annotated[int, Between(1, 1 << 16)] = 1
+    named_barrier: Mnemonic | None = None
 
 
 class InstructionClass(NamedTuple):
@@ -229,6 +227,7 @@ class Assembly(NamedTuple):
     processors: Glob
     classes: dict[Word, InstructionClass]
     oldest: Name | None = None
+    oldest_clang: Annotated[int, Between(0, 999)] = 0
     numbered: Name | None = None
     portable: tuple[Name, ...] = ()
     detectors: dict[Name, DetectorFlags] = {}
@@ -239,6 +238,7 @@ class Assembly(NamedTuple):
     scopes: tuple[Modifier, ...] = ()
     orders: tuple[Modifier, ...] = ()
     returning: tuple[Glob, ...] = ()
+    swapping: tuple[Modifier, ...] = ()
     copying: tuple[Modifier, ...] = ()
     synonyms: dict[Modifier, Modifiers] = {}
     generic_flag: Flag | None = None

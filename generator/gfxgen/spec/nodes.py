@@ -44,7 +44,7 @@ def compose(source: Source, *, trusted: bool = False) -> yaml.Node:
         line = next((n for n, shown in enumerate(source.lines) if bad in shown), 0)
         raise _error(source, line, max(0, source.lines[line].find(bad)), f"{bad!r} is not allowed in YAML") from None
     if node is None:
-        raise _error(source, 0, 0, "the file is empty; it must start with 'format: 1'")
+        raise _error(source, 0, 0, "the file is empty; it must start with its 'format:' line")
     return node
 
 

@@ -2,17 +2,16 @@
 
 from typing import Any
 
-from gfxgen.spec.decode import FORMAT
 from gfxgen.spec.retired import RETIRED
 from gfxgen.spec.shapes import Shape, fields_of, shape_of
 
 _NUMBER = "^(0|[1-9][0-9_]*|0[xX][0-9a-fA-F_]+|0[bB][01_]+|0[oO][0-7_]+)$"
 
 
-def json_schema(record: type, required: list[str]) -> dict[str, Any]:
+def json_schema(record: type, newest_format: int, required: list[str]) -> dict[str, Any]:
     """Only the top level has required keys: everything else may be inherited."""
     schema = _schema(shape_of(record))
-    schema["properties"]["format"] = {"enum": [FORMAT, str(FORMAT)]}
+    schema["properties"]["format"] = {"enum": [kind(number) for number in range(1, newest_format + 1) for kind in (int, str)]}
     return {"$schema": "http://json-schema.org/draft-07/schema#", **schema, "required": required}
 
 

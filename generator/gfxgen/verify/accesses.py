@@ -67,7 +67,7 @@ class AccessJudge:
     def _like_twin(self, seen: Observed, instruction: Instruction, twin: Observed) -> Outcome:
         """Some GPUs give every access bits that the compiler's intrinsics leave out."""
         own = self.reader.modifiers(twin.trace.code[twin.trace.find()[0]].text)
-        expected = own | self.own.modifiers[instruction.kind][0]
+        expected = own - {*instructions().memory.not_for_loads} | self.own.modifiers[instruction.kind][0]
         status = judge_bits(self.reader.modifiers(instruction.text), [expected], Words(), self.scope_words | expected)
         return Outcome("accesses", status, str(seen.call), " ".join(sorted(expected)) or "no bits", instruction.text)
 

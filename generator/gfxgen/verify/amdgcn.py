@@ -7,31 +7,37 @@ from pathlib import Path
 from gfxgen.backends.family import Family
 from gfxgen.files import write_files
 from gfxgen.isa.decoding.instructions import Reader
-from gfxgen.isa.evaluation.transfers import Layout
-from gfxgen.operations.access import Access
-from gfxgen.operations.atomic import Atomic
-from gfxgen.operations.barrier import Barrier
-from gfxgen.operations.fence import Fence
+from gfxgen.isa.executor.image import image_of_text
+from gfxgen.isa.executor.wave import Hardware
+from gfxgen.isa.in_flight import Counters
+from gfxgen.operations.kinds import Access, Atomic, Barrier, Fence
 from gfxgen.probes.listing import Compiled, Listing, compile_probes, read_listing
-from gfxgen.probes.reference import read_accesses, read_counting, read_padding, read_roles, reference_flags
+from gfxgen.probes.reference import (
+    read_accesses,
+    read_counting,
+    read_padding,
+    read_roles,
+    reference_flags,
+    shares_cache,
+)
 from gfxgen.toolchain.clang import Clang
 from gfxgen.toolchain.processes import CompileError, ToolError
 from gfxgen.verify.accesses import AccessJudge
 from gfxgen.verify.calls import ORDERS, VALUES, twin_of
 from gfxgen.verify.calls.base import Call
+from gfxgen.verify.calls.kernels import kernels_of
 from gfxgen.verify.descriptor import DESCRIPTOR_CALLS, check_last_word, read_layout
 from gfxgen.verify.observe import observe
 from gfxgen.verify.ordering import check_order
-from gfxgen.verify.program import program_of
+from gfxgen.verify.programs.choice import scenarios_for, selection
+from gfxgen.verify.programs.judge import judge
+from gfxgen.verify.programs.model import Program
+from gfxgen.verify.programs.source import source_of
 from gfxgen.verify.results import Check, Outcome, expect
-from gfxgen.verify.safety import check_polling, check_registers, check_replays
+from gfxgen.verify.safety import check_matrix_stores, check_polling, check_registers, check_replays
 from gfxgen.verify.subject import Subject
-from gfxgen.verify.twins.judge import Twins
-from gfxgen.verify.twins.steps import KINDS
 from gfxgen.verify.values import check_values
 from gfxgen.verify.waits import check_waits
-
-_TWINS = range(60)
 
 
 class AmdTarget:
@@ -60,6 +66,7 @@ class AmdTarget:
         yield from build.check_safety()
         yield from check_waits(build.listing, read_counting(build.compiled.own, self.compiler, self.processor))
         yield from check_polling(build.listing)
+        yield from check_matrix_stores(build.listing)
         yield from _wave_size(build, "wave_size", "wave_size()")
         if not self.widened:
             yield from _wave_size(build, "listed_wave_size", "find_device()'s wave size")
@@ -74,14 +81,13 @@ class AmdTarget:
             return
         yield from build.check_calls()
         yield from build.check_safety()
-        if self.subject.kinds() & set(KINDS):
-            twins = Twins(self.compiler, self.processor, self.family, self.subject.kinds())
-            yield from twins.check(self.folder, _TWINS, self.widened)
+        if programs := selection(scenarios_for(self.subject.kinds())):
+            yield from self._programs(programs, build.hardware)
         yield from self._modes([call for call in (*values, *orders) if _depends_on_mode(call)])
         # The same code can print as text and still crash the compiler on its way to an object.
         sample = list({(call.operation.kind, call.operation.space): call for call in reversed(values)}.values())
         for level, calls in (("-O3", sample), ("-O0", [call for call in sample if call.operation.space == "global"])):
-            source = self.write("objects", program_of(calls, "").source(), with_reference=False)
+            source = self.write("objects", kernels_of(calls, "").source(), with_reference=False)
             try:
                 self.compiler.build(
                     self.folder, source, self.processor, [*self.flags, *self.widened, level, "-DCALLS_ONLY"]
@@ -89,6 +95,20 @@ class AmdTarget:
             except CompileError as error:
                 self._require_linker()
                 yield Outcome("assembly", "failed", f"the probes as an object at {level}", "no error", str(error))
+
+    def hardware(self, flags: Sequence[str] = ()) -> Hardware:
+        """What the executor needs to know, from the compiler's own code."""
+        return _Build(self, "hardware", [], [*flags, "-DMODE", "-DCALLS_ONLY"]).hardware
+
+    def _programs(self, programs: Sequence[Program], hardware: Hardware) -> Iterator[Outcome]:
+        source = f"{self.processor}-programs.hip"
+        write_files({self.folder / source: source_of(programs)})
+        try:
+            text = self.compiler.assembly_text(self.folder, source, self.processor, [*self.flags, *self.widened])
+        except CompileError as error:
+            yield Outcome("assembly", "failed", "the programs", "no error", str(error))
+            return
+        yield from (outcome for _, outcome in judge(programs, image_of_text(text, hardware.reader), hardware))
 
     def _require_linker(self) -> None:
         try:
@@ -142,7 +162,9 @@ def _rides_with_orders(call: Call) -> bool:
 def _depends_on_mode(call: Call) -> bool:
     operation = call.operation
     if operation.kind in (Access.LOAD, Access.STORE):
-        return operation.scope == "group" and operation.size >= 8 and operation.hint == "regular"
+        # A workgroup that is split over several CUs has no LDS.
+        is_wide = operation.size >= 8 and operation.hint == "regular"
+        return operation.scope == "group" and operation.space == "global" and is_wide
     if operation.kind in (Fence.RELEASE, Fence.ACQUIRE):
         return operation.scope == "group"
     return operation.kind is Barrier.GROUP or (bool(call.condition) and operation.space == "global")
@@ -155,27 +177,29 @@ class _Build:
         self.target = target
         compiler = target.compiler
         names = list(dict.fromkeys(call.twin for call in calls if call.twin))
-        ours = program_of(calls, "")
-        twins = program_of([twin_of(twin)._replace(twin=twin) for twin in names], "Own")
-        descriptors = program_of(DESCRIPTOR_CALLS, "OwnDescriptor")
+        ours = kernels_of(calls, "")
+        twins = kernels_of([twin_of(twin)._replace(twin=twin) for twin in names], "Own")
+        descriptors = kernels_of(DESCRIPTOR_CALLS, "OwnDescriptor")
         source = target.write(name, ours.source(), twins.source() + descriptors.source())
         self.compiled: Compiled = compile_probes(
             compiler, target.folder, source, target.processor, [*target.flags, *flags]
         )
         # The counters go by the names that the compiler's own waits give them.
-        self.reader = Reader(compiler.assembly, counters=read_roles(self.compiled.own))
-        self.listing: Listing = read_listing(self.compiled.own_text + self.compiled.others, self.reader)
-        size = self.compiled.wave_size
-        self.layout: Layout | None = read_layout(
-            observe(descriptors, self.listing, self.reader, size, None), target.family
-        )
-        self.twins = {seen.call.twin: seen for seen in observe(twins, self.listing, self.reader, size, self.layout)}
-        self.observed = list(observe(ours, self.listing, self.reader, size, self.layout))
+        own = self.compiled.own
+        roles = read_roles(own)
+        self.reader = Reader(compiler.assembly, counters=roles)
+        self.listing: Listing = read_listing(self.compiled.own_text + self.compiled.others, self.reader, own.descriptors)
+        counters = Counters({}, writes_in_order=True)
+        hardware = Hardware(self.reader, self.compiled.wave_size, None, counters, roles["lds"], shares_cache(own))
+        layout = read_layout(observe(descriptors, self.listing, hardware), target.family)
+        self.hardware = hardware._replace(layout=layout)
+        self.twins = {seen.call.twin: seen for seen in observe(twins, self.listing, self.hardware)}
+        self.observed = list(observe(ours, self.listing, self.hardware))
 
     def check_calls(self) -> Iterator[Outcome]:
         own = read_accesses(self.compiled.own, self.target.compiler)
-        judge = AccessJudge(
-            own, self.reader, has_descriptor=any(seen.memory.last_words for seen in self.observed if seen.call.model)
+        accesses = AccessJudge(
+            own, self.reader, has_descriptor=any(seen.last_words for seen in self.observed if seen.call.model)
         )
         for seen in self.observed:
             twin = self.twins.get(seen.call.twin)
@@ -186,7 +210,7 @@ class _Build:
                 continue
             yield from check_values(seen)
             if not seen.trapped and not seen.endless:
-                yield from check_order(seen, self.twins) if is_about_order else judge.check(seen, self.twins)
+                yield from check_order(seen, self.twins) if is_about_order else accesses.check(seen, self.twins)
                 yield from check_last_word(seen, self.target.family)
 
     def check_safety(self) -> Iterator[Outcome]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from gfxgen.backends.family import Family
-from gfxgen.isa.evaluation.transfers import Layout
+from gfxgen.isa.executor.transfers import Layout
 from gfxgen.operations.base import Operation
-from gfxgen.operations.buffer import Buffer
+from gfxgen.operations.kinds import Buffer
 from gfxgen.verify.calls.base import Call, uniform
 from gfxgen.verify.observe import Observed
 from gfxgen.verify.results import Outcome, expect
@@ -36,7 +36,7 @@ def read_layout(observed: Iterable[Observed], family: Family | None) -> Layout |
 def check_last_word(seen: Observed, family: Family | None) -> Iterator[Outcome]:
     """No compiler knows this word, so all that can be seen is that the headers carry the spec's."""
     if family and family.descriptor and seen.call.model:
-        for word in seen.memory.last_words:
+        for word in seen.last_words:
             expected = f"the spec's {family.descriptor.word3:#x}"
             yield expect(
                 "values", word == family.descriptor.word3, f"{seen.call}: its descriptor's word 3", expected, hex(word)

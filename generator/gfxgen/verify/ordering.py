@@ -1,11 +1,12 @@
 """Compares a litmus test with its twin: the same cache instructions and barriers, and no more in flight at each."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from gfxgen.isa.evaluation.memory import generic
-from gfxgen.operations.barrier import Barrier
+from gfxgen.isa.decoding.instructions import Instruction
+from gfxgen.isa.executor.memory import Event, generic
+from gfxgen.isa.executor.wave import Issued
+from gfxgen.operations.kinds import Barrier
 from gfxgen.spec.model import SCOPES
 from gfxgen.verify.observe import Observed
 from gfxgen.verify.results import Outcome, expect
@@ -25,22 +26,23 @@ def _every_moment(seen: Observed) -> Iterator[Moment]:
     pointers = {generic(argument.values[0]): name for name, argument in seen.call.arguments.items()}
     # Each lane of a copy has a dword of its own.
     names = {(place, at + k): name for (place, at), name in sorted(pointers.items()) for k in range(0, 0x100, 4)}
-    flying: dict[str, list[str]] = defaultdict(list)
-    ended = False
-    for instruction, events in zip(seen.trace.code, seen.events, strict=True):
-        for counter, count in (instruction.waits or {}).items():
-            del flying[counter][: max(0, len(flying[counter]) - count)]
-        name = names.get((events[-1].place, events[-1].address), "") if events else ""
+
+    def name_of(instruction: Instruction, events: Sequence[Event]) -> str:
         if instruction.kind in ("cache", "barrier"):
-            name = instruction.text
-        elif instruction.mnemonic == "result":
-            name = _RESULT
+            return instruction.text
+        if instruction.mnemonic == "result":
+            return _RESULT
+        return names.get((events[-1].place, events[-1].address), "") if events else ""
+
+    def name_in_flight(issued: Issued) -> str:
+        return name_of(issued.instruction, [event for transfer in issued.transfers for event in transfer.events()])
+
+    ended = False
+    for instruction, events, in_flight in zip(seen.trace.code, seen.events, seen.in_flight, strict=True):
+        name = name_of(instruction, events)
         if name and not (name == _RESULT and ended):
             ended |= name == _RESULT
-            pending = frozenset(other for queue in flying.values() for other in queue if other not in ("", name))
-            yield Moment(name, instruction.kind, pending)
-        for queue in instruction.queues:
-            flying[queue.counter].append(name)
+            yield Moment(name, instruction.kind, frozenset(map(name_in_flight, in_flight)) - {"", name})
 
 
 def _moments(seen: Observed) -> list[Moment]:

@@ -11,7 +11,7 @@ from gfxgen.toolchain.nvcc import Nvcc
 from gfxgen.toolchain.processes import CompileError, ToolError, checked, run
 from gfxgen.verify.calls import cuda_calls
 from gfxgen.verify.calls.base import Call
-from gfxgen.verify.program import program_of
+from gfxgen.verify.calls.kernels import kernels_of
 from gfxgen.verify.qualifiers import PtxJudge
 from gfxgen.verify.results import Outcome, expect
 from gfxgen.verify.subject import Subject
@@ -32,7 +32,7 @@ class PtxTarget:
         # With these calls here, the target's two jobs take about as long as each other.
         others = [call for place, call in enumerate(self.calls) if place % 5 >= 3]
         yield from self._compared("others", others, ["-DCALLS_ONLY"])
-        sample = program_of(list({call.operation.kind: call for call in self.calls}.values()), "")
+        sample = kernels_of(list({call.operation.kind: call for call in self.calls}.values()), "")
         source = f'#include "values.hpp"\n#include "subject.hip"\n{sample.source()}'
         try:
             self._build("debug", source, ["-G", "-cubin", "-DCALLS_ONLY"], "cubin")
@@ -41,9 +41,9 @@ class PtxTarget:
 
     def _compared(self, name: str, calls: Sequence[Call], flags: Sequence[str]) -> Iterator[Outcome]:
         # Each has a kernel to itself, because nothing follows the branches of PTX.
-        ours = program_of([call._replace(alone=True) for call in calls], "")
+        ours = kernels_of([call._replace(alone=True) for call in calls], "")
         texts = list(dict.fromkeys(call.twin for call in calls))
-        twins = program_of([Call(calls[0].operation, text, alone=True) for text in texts], "Own")
+        twins = kernels_of([Call(calls[0].operation, text, alone=True) for text in texts], "Own")
         own = f'#include "reference.cu"\n#include "values.hpp"\n{twins.source()}'
         try:
             ptx = self._build(name, f'{own}#include "subject.hip"\n{ours.source()}', [*flags, "-ptx"], "ptx")
@@ -58,8 +58,8 @@ class PtxTarget:
         yield Outcome("assembly", "passed")
         text = ptx.read_text(encoding="utf-8")
         bodies = dict(re.findall(r"\.entry (probe\w+)\((.*?)^}$", text, re.DOTALL | re.MULTILINE))
-        own_code = {texts[number]: self.judge.read(bodies[kernel]) for kernel, (number,) in twins.kernels.items()}
-        for kernel, (number,) in ours.kernels.items():
+        own_code = {texts[number]: self.judge.read(bodies[kernel]) for kernel, (number,) in twins.numbers.items()}
+        for kernel, (number,) in ours.numbers.items():
             yield from self.judge.check(calls[number], self.judge.read(bodies[kernel]), own_code[calls[number].twin])
         yield from self._polling(bodies)
         if "probeWave" not in bodies:

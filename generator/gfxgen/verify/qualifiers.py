@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from math import prod
 from typing import NamedTuple
 
-from gfxgen.isa.decoding.patterns import best_match, matches
+from gfxgen.isa.decoding.patterns import best_match
 from gfxgen.operations.base import FLOATS, HALVES
-from gfxgen.operations.copy import Copy
-from gfxgen.operations.wait import Wait
+from gfxgen.operations.kinds import Copy, Wait
 from gfxgen.spec.model import Assembly, Kind
 from gfxgen.verify.calls.base import Call
 from gfxgen.verify.results import Check, Outcome, Status, expect
@@ -62,7 +61,7 @@ class PtxJudge:
         check: Check = "waits" if isinstance(call.operation.kind, Wait) else "ordering"
         own_fences, fences = ([step for step in steps if step.kind == "cache"] for steps in (theirs, ours))
         if own_fences:
-            status = self._strength(fences[0], own_fences[0]) if fences else "failed"
+            status = self._strength(fences[0], own_fences[0], call.operation.order) if fences else "failed"
             first = next((step for step in ours if step.kind in ("cache", "atomic")), None)
             status = status if first and first.kind == "cache" else "failed"
             yield Outcome(check, status, str(call), _told(own_fences), _told(fences))
@@ -77,10 +76,10 @@ class PtxJudge:
                 count = sum(step.mnemonic == found[0].mnemonic for step in found)
                 yield expect("accesses", count == call.together, str(call), f"{call.together} accesses", str(count))
 
-    def _strength(self, step: Step, own: Step) -> Status:
-        """An acquire or a release may be made as both."""
-        both = self.assembly.synonyms.get(own.order) if step.kind == "cache" else None
-        if step.order not in (own.order, both) or step.scope < own.scope:
+    def _strength(self, step: Step, own: Step, asked: str | None = None) -> Status:
+        """A fence may have a stronger order than CUDA's own, or just the order that was `asked` for."""
+        stronger = (self.assembly.synonyms.get(own.order), self.assembly.orders[-1]) if step.kind == "cache" else ()
+        if step.order not in (own.order, asked, *stronger) or step.scope < own.scope:
             return "failed"
         return "passed" if step.scope == own.scope else "note"
 
@@ -117,6 +116,6 @@ class PtxJudge:
         else:
             same = step.rest == own.rest and step.size == own.size
         # A spec may know of fewer atomics than there are. A loop of swaps is only slower.
-        if not same and matches(self.assembly.classes["swap"].match, step.mnemonic) and step.size == own.size:
+        if not same and step.rest & {*self.assembly.swapping} and step.size == own.size:
             same, status = True, "failed" if status == "failed" else "note"
         return Outcome("accesses", status if same else "failed", str(call), f"as {own.mnemonic}", step.mnemonic)

@@ -6,13 +6,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gfxgen import __version__
+from gfxgen.backends.catalog import Catalog
 from gfxgen.backends.family import Family
 from gfxgen.emit.banner import command_of, read_banner, version_of
+from gfxgen.emit.headers import generate
 from gfxgen.emit.write import own_headers
 from gfxgen.errors import UserError, printable
 from gfxgen.files import write_files
 from gfxgen.operations import by_header, offered_by
 from gfxgen.operations.base import Kind
+from gfxgen.options import Options
 from gfxgen.probes import probe_files
 from gfxgen.verify.calls import Makers, calls_for
 from gfxgen.verify.calls.base import Call, Context
@@ -84,3 +87,10 @@ def vendored(folder: Path) -> Subject:
     if not headers:
         raise UserError(f"there are no headers from gfxgen in {folder}")
     return subject_of(headers)
+
+
+def fresh(catalog: Catalog, options: Options) -> tuple[Subject, list[str]]:
+    """The headers for every family at once, as most users have them, and the processors that the options ask for."""
+    asked = subject_of(generate(catalog, options).headers)
+    others = ("all", *asked.processors) if options.arch else ()
+    return subject_of(generate(catalog, options._replace(arch=others)).headers) if others else asked, asked.processors

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from gfxgen.isa.evaluation.memory import Event, Memory, Place
-from gfxgen.isa.evaluation.wave import Trapped
+from gfxgen.isa.executor.memory import Event, Place
+from gfxgen.isa.executor.wave import Trapped
 from gfxgen.verify.observe import Observed
+from gfxgen.verify.recording import Recording
 from gfxgen.verify.results import Outcome, expect
 
 _SHOWN = 4
@@ -20,11 +21,11 @@ def _shown(events: Iterable[Event]) -> str:
     return "; ".join(texts[:_SHOWN]) + ("; ..." if len(texts) > _SHOWN else "") or "no access"
 
 
-def _touching(memory: Memory, places: set[tuple[Place, int]]) -> str:
+def _touching(memory: Recording, places: set[tuple[Place, int]]) -> str:
     return _shown(event for event in memory.events if _bytes([event]) & places)
 
 
-def _of_kind(memory: Memory, operation: str) -> set[tuple[Place, int]]:
+def _of_kind(memory: Recording, operation: str) -> set[tuple[Place, int]]:
     """An atomic is whatever is no load or store."""
     plain = ("load", "store")
     return _bytes(e for e in memory.events if (e.operation if e.operation in plain else "atomic") == operation)
@@ -32,7 +33,7 @@ def _of_kind(memory: Memory, operation: str) -> set[tuple[Place, int]]:
 
 def check_values(seen: Observed) -> Iterator[Outcome]:
     call, what = seen.call, str(seen.call)
-    expected, trapped = Memory(), False
+    expected, trapped = Recording(), False
     try:
         results = [list(call.model(expected, values)) for values in seen.values()] if call.model else []
     except Trapped:
@@ -44,7 +45,7 @@ def check_values(seen: Observed) -> Iterator[Outcome]:
         yield _difference(seen, expected, results) or Outcome("values", "passed")
 
 
-def _difference(seen: Observed, expected: Memory, results: list[list[int]]) -> Outcome | None:
+def _difference(seen: Observed, expected: Recording, results: list[list[int]]) -> Outcome | None:
     actual = seen.memory
 
     def failed(about: str, wanted: str, found: str) -> Outcome:

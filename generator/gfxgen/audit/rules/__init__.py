@@ -49,7 +49,7 @@ def rank(rule: str) -> int:
 def rule_summaries(families: Iterable[Family]) -> dict[str, str]:
     """By name. That of a rule in the specs is made from its first row."""
     summaries = {rule.NAME: str(rule.__doc__).partition("\n")[0] for rule in _MODULES}
-    for row in (row for family in families for row in hazards.pipeline_of(family).hazards.values()):
+    for row in (row for family in families for row in family.pipeline.hazards.values()):
         summaries.setdefault(
             row.rule, f"Two instructions are too close: {'a register ' * bool(row.first_uses)}{row.says}."
         )
@@ -57,7 +57,7 @@ def rule_summaries(families: Iterable[Family]) -> dict[str, str]:
 
 
 def reader_for(family: Family) -> Reader:
-    return Reader(family.assembly, family._replace(pipeline=hazards.pipeline_of(family)))
+    return Reader(family.assembly, family)
 
 
 class Inspector:
@@ -75,7 +75,7 @@ class Inspector:
         insisted: bool = False,
     ) -> None:
         processor, *features = target.split(":")
-        pipeline = hazards.pipeline_of(family)
+        pipeline = family.pipeline
         rows = {
             n: row
             for n, row in pipeline.hazards.items()

@@ -19,7 +19,7 @@ def find(subject: Subject) -> Iterator[Fault]:
         after = search(
             subject,
             ticket,
-            lambda i: i.kind in ("load", "atomic") or (i.kind == "cache" and not is_write_back(subject, i)),
+            lambda i: i.kind in ("load", "atomic") or (i.kind == "cache" and not is_write_back(i)),
         )
         for load in (at for at in after if code[at].kind == "load" and is_shared(subject, code[at])):
             cached = has_scope(subject.target, code[load], "load", "device") is False

@@ -5,7 +5,6 @@ from itertools import islice
 
 from gfxgen.audit.rules.base import Fault, Subject
 from gfxgen.audit.rules.places import Places, is_shared, only_reads, touches_lds
-from gfxgen.backends.amdgcn.counters import group_spans_caches
 from gfxgen.isa.control.counting import Unfinished
 from gfxgen.isa.decoding.instructions import Instruction, Queue
 from gfxgen.isa.decoding.patterns import matches
@@ -22,7 +21,7 @@ def find(subject: Subject) -> Iterator[Fault]:
     if not barriers:
         return
     # Where a group shares one cache, its accesses reach that in order.
-    stores_matter = group_spans_caches(subject.target.family)
+    stores_matter = subject.target.family.waits.group_spans_caches
     watched = {
         instruction: instruction.queues[0]
         for instruction in {code[at] for at in subject.flow.of_kind("lds", "load", "store")}

@@ -6,12 +6,13 @@ from typing import Literal, NamedTuple
 
 from gfxgen.backends.amdgcn.counters import largest, wait_text
 from gfxgen.backends.family import Family
-from gfxgen.isa.control.counting import Counters, Walk
 from gfxgen.isa.control.flow import Flow
 from gfxgen.isa.control.functions import Function
 from gfxgen.isa.control.hazards import HazardFinder
+from gfxgen.isa.control.walk import Walk
 from gfxgen.isa.decoding.instructions import Reader
 from gfxgen.isa.evaluation.values import Values
+from gfxgen.isa.in_flight import Counters
 
 # An error is wrong by the hardware's rules alone. Whether a warning is wrong depends on what the author meant.
 Level = Literal["error", "warning"]

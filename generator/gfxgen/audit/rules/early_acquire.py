@@ -12,7 +12,7 @@ NAME = "acquire-before-flag"
 
 def find(subject: Subject) -> Iterator[Fault]:
     code = subject.code
-    for acquire in (at for at in subject.flow.of_kind("cache") if not is_write_back(subject, code[at])):
+    for acquire in (at for at in subject.flow.of_kind("cache") if not is_write_back(code[at])):
         # An acquire is for the access just before it. Earlier ones may be relaxed.
         for flag in search(subject, acquire, lambda i: i.kind in (*ACCESSES, "cache"), forwards=False):
             access = code[flag]

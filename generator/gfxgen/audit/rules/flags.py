@@ -35,8 +35,8 @@ def is_flag(subject: Subject, index: int) -> bool:
 
 def is_released(subject: Subject, index: int) -> bool:
     """A scoped store that comes straight after a write-back is a flag, whatever its value."""
-    stops = [*search(subject, index, lambda i: i.kind == "store" or is_write_back(subject, i), forwards=False)]
-    after_one = bool(stops) and all(is_write_back(subject, subject.code[at]) for at in stops)
+    stops = [*search(subject, index, lambda i: i.kind == "store" or is_write_back(i), forwards=False)]
+    after_one = bool(stops) and all(is_write_back(subject.code[at]) for at in stops)
     return after_one and bool(has_scope(subject.target, subject.code[index], "store", "device"))
 
 

@@ -4,38 +4,10 @@ from collections.abc import Iterator
 
 from gfxgen.audit.rules.base import Fault, Subject
 from gfxgen.backends.amdgcn.counters import padding
-from gfxgen.backends.amdgcn.sections import Group, Hazard, Pipeline
 from gfxgen.backends.family import Family
 from gfxgen.errors import counted
 from gfxgen.isa.control.hazards import TooSoon
 from gfxgen.isa.decoding.registers import name_of_first
-
-_MEMORY = Group(kinds=("load", "store", "atomic"))
-
-
-def pipeline_of(family: Family) -> Pipeline:
-    """The spec's table, with a row for each figure in its `hazards` section."""
-    known = family.hazards
-    groups = {"any memory": _MEMORY, "any vector": Group(kinds=("vector",)), "any lds": Group(kinds=("lds",))}
-    rows = {
-        "store data": Hazard(
-            "store-data", "is overwritten while a wide store may still be reading it", ("any memory",), ("any vector",),
-            "data", "result", states=known.store_data,
-        ),
-        "scalar base": Hazard(
-            "scalar-base", "is read by a memory instruction too soon after a vector instruction wrote it",
-            ("any vector",), ("any memory",), "result", "sources", "scalar", states=known.scalar_base,
-        ),
-    }  # fmt: skip
-    for pattern, states in known.matrix.items():
-        groups[pattern] = Group(match=(pattern,))
-        says = "is read by a memory instruction before the matrix result is there"
-        rows[pattern] = Hazard(
-            "matrix-result", says, (pattern,), ("any memory", "any lds"), "result", "sources", states=states
-        )
-    pipeline = family.pipeline
-    stated = {name: row for name, row in rows.items() if row.states}
-    return pipeline._replace(groups=pipeline.groups | groups, hazards=stated | pipeline.hazards)
 
 
 def find(subject: Subject) -> Iterator[Fault]:
@@ -50,6 +22,7 @@ def find(subject: Subject) -> Iterator[Fault]:
     for pair in worst.values():
         says = pair.hazard.says
         message = f"{name_of_first(pair.registers)} {says}" if pair.registers else says
+        message += f" (LLVM's {pair.hazard.name})" if pair.hazard.name else ""
         yield Fault(pair.hazard.rule, pair.hazard.level, pair.first, pair.second, message, _fix(target.family, pair))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gfxgen.audit.rules.base import Fault, Subject
-from gfxgen.isa.control.in_flight import EarlyUse, early_uses
+from gfxgen.isa.control.early_uses import EarlyUse, early_uses
 from gfxgen.isa.decoding.registers import name_of_first
 
 NAME = "load-in-flight"

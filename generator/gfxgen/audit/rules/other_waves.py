@@ -17,7 +17,7 @@ def find(subject: Subject) -> Iterator[Fault]:
     queues = {queue for at in subject.flow.of_kind("store") for queue in code[at].queues}
     for flag in raised_flags(subject):
         # By LLVM's memory model, a write-back covers the stores of the whole group.
-        stops = search(subject, flag, lambda i: i.kind == "barrier" or is_write_back(subject, i), forwards=False)
+        stops = search(subject, flag, lambda i: i.kind == "barrier" or is_write_back(i), forwards=False)
         for barrier in (at for at in stops if code[at].kind == "barrier"):
             for queue in queues:
                 pending = subject.walk.unfinished(barrier, queue, lambda i: i.kind in ("store", "atomic"))

@@ -1,9 +1,10 @@
 """The scope of an access, from its cache bits."""
 
-from gfxgen.audit.rules.base import Subject, Target
+from gfxgen.audit.rules.base import Target
 from gfxgen.backends.amdgcn.operand import operand_of
 from gfxgen.isa.decoding.instructions import Instruction
 from gfxgen.isa.decoding.patterns import matches
+from gfxgen.spec.instructions import instructions
 from gfxgen.spec.model import SCOPES, Direction, Scope
 
 
@@ -20,8 +21,8 @@ def scope_of(target: Target, instruction: Instruction, direction: Direction) -> 
     return next(scope for scope in SCOPES if operand.scope_bits(direction, scope) == widest)
 
 
-def is_write_back(subject: Subject, instruction: Instruction) -> bool:
-    return matches(subject.target.family.assembly.classes["write_back"].match, instruction.mnemonic)
+def is_write_back(instruction: Instruction) -> bool:
+    return matches(instructions().memory.write_backs, instruction.mnemonic)
 
 
 def has_scope(target: Target, instruction: Instruction, direction: Direction, scope: Scope) -> bool | None:

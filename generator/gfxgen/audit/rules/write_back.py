@@ -14,7 +14,7 @@ def find(subject: Subject) -> Iterator[Fault]:
     for flag in subject.flow.of_kind("store") if write_back else ():
         if scope_of(subject.target, code[flag], "store") != "system" or not is_flag(subject, flag):
             continue
-        stops = search(subject, flag, lambda i: i.kind == "store" or is_write_back(subject, i), forwards=False)
+        stops = search(subject, flag, lambda i: i.kind == "store" or is_write_back(i), forwards=False)
         cached = (
             at for at in stops if code[at].kind == "store" and scope_of(subject.target, code[at], "store") == "wave"
         )

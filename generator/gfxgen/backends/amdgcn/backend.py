@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from gfxgen.backends.amdgcn import access, atomic, barrier, buffer, copy, enumerators, fence, policy, rules, wait
+from gfxgen.backends.amdgcn import enumerators, policy, rules
 from gfxgen.backends.amdgcn.counters import layout
+from gfxgen.backends.amdgcn.facts import Facts, facts_of
 from gfxgen.backends.amdgcn.operand import operand_of
 from gfxgen.backends.base import Backend, Spelling
 from gfxgen.backends.coherence import Meaning
@@ -13,22 +14,13 @@ from gfxgen.spec.model import Direction, Hint, Scope
 
 class Amdgcn(Backend):
     toolchain = "clang"
-    language = "defined(__HIP__) && !defined(GFXGEN_PORTABLE)"
+    language = "defined(__HIP__)"
     rules = rules.RULES
-    views = {
-        "policy": policy.facts,
-        "fence": fence.facts,
-        "access": access.facts,
-        "asm_stores": access.asm_stores,
-        "atomic": atomic.facts,
-        "wait": wait.facts,
-        "barrier": barrier.facts,
-        "buffer": buffer.facts,
-        "copy": copy.facts,
-        "pointer_copies": copy.pointer_copies,
-    }
 
-    def tests(self, processors: Sequence[str]) -> list[str]:
+    def facts(self, family: Family) -> Facts:
+        return facts_of(family)
+
+    def tests(self, processors: Sequence[str], others: Sequence[str]) -> list[str]:
         return [f"defined(__{processor.replace('-', '_')}__)" for processor in processors]
 
     def spell(self, family: Family, direction: Direction, scope: Scope, hint: Hint) -> Spelling:

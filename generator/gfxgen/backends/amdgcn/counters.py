@@ -7,8 +7,12 @@ from gfxgen.backends.lowered import Lines
 from gfxgen.spec.model import Counter, Waits
 
 
+def width_of(counter: Counter) -> int:
+    return counter.width or sum(bits.width for bits in counter.bits)
+
+
 def largest(counter: Counter) -> int:
-    return (1 << (counter.width or sum(bits.width for bits in counter.bits))) - 1
+    return (1 << width_of(counter)) - 1
 
 
 def decode(waits: Waits, immediate: int) -> dict[str, int]:
@@ -30,11 +34,6 @@ def wait_text(family: Family, names: Iterable[str], count: int | str = 0) -> Lin
     combined = " ".join(f"{name}({count})" for name, counter in counters.items() if counter.bits)
     alone = tuple(f"{counter.instruction} {count}" for counter in counters.values() if not counter.bits)
     return (f"{family.assembly.combined_wait} {combined}", *alone) if combined else alone
-
-
-def group_spans_caches(family: Family) -> bool:
-    """Whether one wave of a group can miss another's store that is in flight. Stores then have their own counter."""
-    return family.waits.stores != family.waits.loads
 
 
 def padding(family: Family, wait_states: int) -> Lines:

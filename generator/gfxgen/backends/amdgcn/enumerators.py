@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from gfxgen.backends.amdgcn.operand import Operand, operand_of
+from gfxgen.backends.amdgcn.policy import safe_for_loads
 from gfxgen.backends.coherence import Meaning, claimed_scope
 from gfxgen.backends.family import Family
 from gfxgen.spec.model import SCOPES, Direction, Hint, Scope
@@ -38,8 +39,8 @@ def _hint(load: _Effect, store: _Effect) -> str:
 
 
 @cache
-def _of_value(operand: Operand, value: int) -> Meaning:
-    load, store = _effect(operand, "load", value), _effect(operand, "store", value)
+def _of_bits(operand: Operand, value: int, for_loads: int) -> Meaning:
+    load, store = _effect(operand, "load", for_loads), _effect(operand, "store", value)
     # Zero is an ordinary access whatever the hardware would do with it: the compiler may hoist or delete it.
     scope = min(load.scope, store.scope, key=SCOPES.index) if value else "wave"
     hint = _hint(load, store)
@@ -50,9 +51,13 @@ def _of_value(operand: Operand, value: int) -> Meaning:
     return Meaning(scope, summary, "", hint, load.modifiers, store.modifiers)
 
 
+def _of_value(family: Family, value: int) -> Meaning:
+    return _of_bits(operand_of(family.policy), value, safe_for_loads(family, value))
+
+
 def meaning(family: Family, value: int, name: str) -> Meaning:
     operand = operand_of(family.policy)
-    found = _of_value(operand, value)
+    found = _of_value(family, value)
     claimed = claimed_scope(family.coherence, name) or "wave"
     if SCOPES.index(found.scope) < SCOPES.index(claimed):
         lacking = operand.spell("load", operand.scope_bits("load", claimed) & ~value)
@@ -67,6 +72,6 @@ def true_to_name(family: Family, value: int, name: str) -> int:
     """Zero is an ordinary access, so a scope that takes no bits gets those of a wider one."""
     operand, claimed = operand_of(family.policy), claimed_scope(family.coherence, name) or "wave"
     for scope in SCOPES[SCOPES.index(claimed) :]:
-        if SCOPES.index(_of_value(operand, value).scope) < SCOPES.index(claimed):
+        if SCOPES.index(_of_value(family, value).scope) < SCOPES.index(claimed):
             value |= operand.scope_bits("load", scope) | operand.scope_bits("store", scope)
     return value

@@ -42,6 +42,10 @@ class Operand:
         """A field whose value has no word in this direction is left out."""
         return {text: word for text, word in self.words[direction].items() if value & word.field.mask == word.value}
 
+    def is_spelled(self, direction: Direction, value: int) -> bool:
+        """Whether every field of the value has a word."""
+        return sum(word.value for word in self.decode(direction, value).values()) == value
+
     def spell(self, direction: Direction, value: int) -> str:
         if (direction, value) not in self._spelled:
             text = " ".join(self.decode(direction, value))

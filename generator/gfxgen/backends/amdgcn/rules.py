@@ -2,15 +2,19 @@
 
 from gfxgen.backends.amdgcn.operand import Operand
 from gfxgen.backends.family import Family
-from gfxgen.backends.rules import atomic_scopes, counter_exists, roles_exist, slots
+from gfxgen.backends.rules import atomic_scopes, counter_exists, roles_exist
 from gfxgen.cpp import KEYWORDS
 from gfxgen.errors import suggestion
-from gfxgen.spec.model import DIRECTIONS, HINTS, SCOPES, Direction
+from gfxgen.spec.model import DIRECTIONS, HINTS, SCOPES, SIZES, Direction
 from gfxgen.spec.rules import Path, PlacedBits, Problem, Problems, Rule, overlaps
 
 
 def _access(family: Family) -> Problems:
-    yield from slots(family, "{")
+    access = family.access
+    for size in SIZES if access.serial_system_stores else ():
+        if "{" in access.store.get(size, "{"):
+            message = f"'serial_system_stores' needs the store of size {size}, without slots"
+            yield Problem(("access", "store", size), message)
 
 
 def _counters(family: Family) -> Problems:
@@ -27,6 +31,8 @@ def _counters(family: Family) -> Problems:
         fields += [PlacedBits((*path, "bits", index), name, bits) for index, bits in enumerate(counter.bits)]
     yield from overlaps(fields, 16)
     yield from roles_exist(waits, list(waits.counters))
+    if not waits.scalar:
+        yield Problem(("waits", "scalar"), "'scalar' is missing")
     combined = sorted(name for name, counter in waits.counters.items() if counter.bits)
     if sorted(waits.immediate) != combined or len(combined) not in (0, 3):
         message = "must list the three counters that have bits, as waitcnt_immediate(vm, exp, lgkm) takes them"

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, NamedTuple
 
-from gfxgen.spec.model import Glob, Identifier, Kind, Line, Name, Size, Word
+from gfxgen.spec.model import Glob, Identifier, Kind, Line, Modifier, Name, Size, Word
 from gfxgen.spec.values import Between, Bits, Pattern
 
 RegisterKind = Literal[
@@ -27,19 +27,14 @@ class Descriptor(NamedTuple):
     size: Bits
     word3: Annotated[int, Between(0, 0xFFFFFFFF)]
     copy_to_lds: tuple[Literal[4, 12, 16], ...] = ()
+    no_merge: Bits | None = None
 
 
 class Hazards(NamedTuple):
-    """What the compiler puts around its own accesses: wait states, and counters that it waits on before a store.
-
-    `matrix` is for a spec that has no `pipeline`, such as a derived one.
-    """
+    """What the compiler puts round its own accesses, and so the headers round theirs."""
 
     source: str
-    store_data: WaitStates = 0
-    scalar_base: WaitStates = 0
     clause: WaitStates = 0
-    matrix: dict[Glob, WaitStates] = {}
     before_store: tuple[Word, ...] = ()
 
 
@@ -51,6 +46,7 @@ class Syntax(NamedTuple):
     address_bits: Annotated[int, Between(33, 63)] = 48
     longest_sleep: Annotated[int, Between(1, 1 << 16)] = 1
     read_group: Annotated[int, Between(0, 1 << 16)] = 0
+    discarding: tuple[Modifier, ...] = ()
 
 
 class TransposedLoad(NamedTuple):
@@ -90,6 +86,7 @@ class Hazard(NamedTuple):
     first_uses: Use | None = None
     second_uses: Use | None = None
     registers: RegisterKind | None = None
+    name: Identifier | None = None
     level: Literal["error", "warning"] = "error"
     overlap: Literal["any", "partial", "exact"] = "any"
     same_register: bool = False

@@ -1,30 +1,34 @@
 """What the rest of gfxgen asks of NVIDIA's back end."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from gfxgen.backends.base import Backend, Spelling
 from gfxgen.backends.coherence import Meaning, meaning_without_bits
-from gfxgen.backends.family import Family
-from gfxgen.backends.ptx import access, atomic, barrier, buffer, copy, fence, rules, wait
-from gfxgen.spec.model import Direction, Hint, Scope
+from gfxgen.backends.family import Family, number_of
+from gfxgen.backends.ptx import rules
+from gfxgen.backends.ptx.facts import Facts, facts_of, fence_of
+from gfxgen.spec.model import SCOPES, Direction, Hint, Scope
 
 
 class Ptx(Backend):
     toolchain = "nvcc"
-    language = "defined(__CUDACC__)"
+    language = "defined(GFXGEN_DETAIL_CUDA)"
     rules = rules.RULES
-    views = {
-        "fence": fence.instructions,
-        "access": access.instructions,
-        "atomic": atomic.instructions,
-        "wait": wait.instructions,
-        "barrier": barrier.instructions,
-        "buffer": buffer.instructions,
-        "copy": copy.instructions,
-    }
 
-    def tests(self, processors: Sequence[str]) -> list[str]:
-        return [f"(defined(__CUDA_ARCH__) && __CUDA_ARCH__ == {name.partition('_')[2]}0)" for name in processors]
+    def facts(self, family: Family) -> Facts:
+        return facts_of(family)
+
+    def tests(self, processors: Sequence[str], others: Sequence[str]) -> list[str]:
+        """PTX is forward compatible, so each processor's code serves every GPU up to the next one that is generated."""
+        ordered = sorted({*processors, *others}, key=number_of)
+        runs = [(ours, number_of(next(names))) for ours, names in groupby(ordered, lambda name: name in processors)]
+        ends = [f" && __CUDA_ARCH__ < {10 * first}" for _, first in runs[1:]]
+        return [
+            f"(defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= {10 * first}{end})"
+            for (ours, first), end in zip(runs, [*ends, ""], strict=True)
+            if ours
+        ]
 
     def spell(self, family: Family, direction: Direction, scope: Scope, hint: Hint) -> Spelling:
         table = family.policy.of(direction)
@@ -38,4 +42,4 @@ class Ptx(Backend):
         return None
 
     def describe_wait(self, family: Family, name: str) -> str:
-        return f"`{wait.fence_for(family, name)}`"
+        return f"`{fence_of(family, next(scope for scope in SCOPES if scope == name))}`"

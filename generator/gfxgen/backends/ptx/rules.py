@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from gfxgen.backends.family import Family
-from gfxgen.backends.rules import atomic_scopes, roles_exist, slots
+from gfxgen.backends.rules import atomic_scopes, roles_exist
 from gfxgen.spec.model import ORDERS, SCOPES, SIZES
 from gfxgen.spec.rules import Problem, Problems, Rule
 
@@ -16,7 +16,6 @@ def _processors(family: Family) -> Problems:
 
 
 def _access(family: Family) -> Problems:
-    yield from slots(family, "{space}")
     if len(family.access.pair) < 2:
         yield Problem(("access", "pair"), "PTX needs the 'type' and the 'move' of a 16-byte register")
 

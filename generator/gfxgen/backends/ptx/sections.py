@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, NamedTuple
 
-from gfxgen.spec.model import AtomicOperation, Mnemonic, Modifier, Order, Scope, Size
+from gfxgen.spec.model import AtomicOperation, Mnemonic, Modifier, Modifiers, Order, Scope, Size
 from gfxgen.spec.values import Between
 
 
@@ -11,6 +11,7 @@ class Fences(NamedTuple):
 
     source: str
     instructions: dict[Scope, Mnemonic]
+    acquire: Mnemonic | None = None
 
 
 class Ordered(NamedTuple):
@@ -27,6 +28,7 @@ class Ordered(NamedTuple):
     store: dict[Size, Mnemonic]
     fetch: dict[AtomicOperation, Mnemonic]
     total_fence: Mnemonic
+    read_only: Modifiers = ""
     loses_scope: tuple[Modifier, ...] = ()
 
 

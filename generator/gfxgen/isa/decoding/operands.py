@@ -38,6 +38,14 @@ class Operand(NamedTuple):
         if self.registers:
             for place, number in enumerate(self.registers.numbers()):
                 value |= read(number) << 32 * place
+        return self.modified(value)
+
+    @property
+    def is_modified(self) -> bool:
+        return bool(self.part or self.absolute or self.negated)
+
+    def modified(self, value: int) -> int:
+        """What an instruction sees, from what the registers hold."""
         if self.part:
             value = (value & self.part.mask) >> self.part.low
             if self.extended:

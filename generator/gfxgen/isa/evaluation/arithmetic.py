@@ -4,7 +4,7 @@ import ast
 import re
 from functools import cache, lru_cache
 from itertools import product
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import NamedTuple
 
 from gfxgen.isa.decoding.operands import Operand, Read, Unknown, operand_of, options_of
@@ -33,7 +33,11 @@ class Outcome(NamedTuple):
 
 
 class _Statement(NamedTuple):
+    """`code` is that of a function from the values of `parameters` to those of `results`."""
+
     code: CodeType
+    parameters: tuple[str, ...]
+    results: tuple[str, ...]
     reads: frozenset[str]
     writes: frozenset[str]
 
@@ -62,7 +66,10 @@ def _statement(stem: str) -> _Statement:
         names = [node for node in ast.walk(step) if isinstance(node, ast.Name)]
         reads |= {name.id for name in names if isinstance(name.ctx, ast.Load)} - writes
         writes |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    return _Statement(compile(tree, stem, "exec"), frozenset(reads), frozenset(writes))
+    parameters, results = tuple(sorted(reads - {*FUNCTIONS, "select", "option"})), tuple(sorted(writes))
+    source = f"def in_lane({', '.join(parameters)}): {_texts()[stem]}; return {', '.join(results)},"
+    code = next(constant for constant in compile(source, stem, "exec").co_consts if isinstance(constant, CodeType))
+    return _Statement(code, parameters, results, frozenset(reads), frozenset(writes))
 
 
 class Effect:
@@ -94,8 +101,9 @@ class Effect:
             raise Unknown(text)
         for name, operand in zip(sources, texts, strict=True):
             self.operands[name] = operand_of(operand, 64 if name.isupper() else 32, float_width)
-        self.functions = FUNCTIONS | {"__builtins__": None}
+        self.functions = FUNCTIONS | {"__builtins__": {}}
         self._modify(text, options_of(text))
+        self.in_lane = FunctionType(statement.code, self.functions)
 
     def _modify(self, text: str, options: dict[str, str]) -> None:
         known = instructions()
@@ -138,7 +146,8 @@ class Effect:
             values["scc"] = read(SCC) & 1
         if "m" in reads:
             values["m"] = Operand(self.selector).read(read) >> lane.number & 1
-        exec(self.statement.code, self.functions, values)
+        results = self.in_lane(*map(values.__getitem__, self.statement.parameters))
+        values.update(zip(self.statement.results, results, strict=True))
         registers: dict[int, int] = {}
         for name, operand in self.operands.items():
             if name in writes:

@@ -3,16 +3,26 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from gfxgen.operations import by_header
-from gfxgen.operations.access import BATCHES, GATHERS, NON_CACHING, SINGLES, Access
-from gfxgen.operations.atomic import FETCHES, Atomic
-from gfxgen.operations.barrier import Barrier
 from gfxgen.operations.base import Kind, Operation
-from gfxgen.operations.buffer import REDUCTIONS, Buffer
-from gfxgen.operations.constant import Constant
-from gfxgen.operations.copy import COPIES, Copy
-from gfxgen.operations.fence import Fence
-from gfxgen.operations.wait import Wait
-from gfxgen.verify.calls import atomics, buffers, copies, cuda, ordering, others, pointers
+from gfxgen.operations.kinds import (
+    BATCHES,
+    COPIES,
+    FETCHES,
+    GATHERS,
+    NON_CACHING,
+    REDUCTIONS,
+    SINGLES,
+    Access,
+    Atomic,
+    Barrier,
+    Buffer,
+    Constant,
+    Copy,
+    Fence,
+    Span,
+    Wait,
+)
+from gfxgen.verify.calls import atomics, buffers, copies, cuda, ordering, others, pointers, spans
 from gfxgen.verify.calls.base import Call, Context
 
 Makers = dict[tuple[Kind, ...], Callable[[Sequence[Operation], Context], Iterator[Call]]]
@@ -24,6 +34,10 @@ VALUES: Makers = {
     (*SINGLES, *NON_CACHING): pointers.singles,
     (*BATCHES, *GATHERS): pointers.batches,
     _ORDERED: pointers.ordered,
+    (Span.LOAD, Span.STORE): spans.accesses,
+    (Span.MAKE, Span.SUBSPAN, Span.SIZE): spans.members,
+    (Access.READ_ONLY,): spans.read_only,
+    (Barrier.SPIN_UNTIL,): spans.spins,
     (Access.PREFETCH, Buffer.PREFETCH): others.prefetches,
     (*FETCHES,): atomics.fetches,
     (Buffer.GET, Buffer.SET): buffers.accesses,
@@ -45,6 +59,7 @@ VALUES: Makers = {
 ORDERS: Makers = {
     (*Fence,): ordering.fences,
     (*_ORDERED, Access.LOAD, Access.STORE): ordering.ordered,
+    (Span.LOAD, Span.STORE, Barrier.SPIN_UNTIL): ordering.spans_and_spins,
     (*FETCHES,): ordering.fetches,
     (*_BARRIERS, Barrier.ARRIVE): ordering.barriers,
     (Wait.LDS_COPIES,): ordering.waits_for_copies,
@@ -53,15 +68,18 @@ ORDERS: Makers = {
 _CUDA: Makers = {
     (*Fence,): cuda.fences,
     (Wait.LOADS, Wait.STORES, Wait.LDS, Wait.ALL): cuda.waits,
-    (*_BARRIERS, Barrier.BACKOFF, Barrier.WAVE_UNIFORM, Wait.LDS_COPIES, Copy.ASYNC, Access.PREFETCH): cuda.intrinsics,
+    (*_BARRIERS, Barrier.NAMED, Barrier.BACKOFF, Barrier.WAVE_UNIFORM): cuda.intrinsics,
+    (Wait.LDS_COPIES, Copy.ASYNC, Access.PREFETCH): cuda.intrinsics,
 }
 # probes/subject.hip has these, and their code is read without being run.
-_READ = (*Wait, Constant.WAVE_SIZE, Constant.FIND_DEVICE)
+_READ = (Wait.LOADS, Wait.STORES, Wait.LDS, Wait.ALL, Wait.IMMEDIATE, Constant.WAVE_SIZE, Constant.FIND_DEVICE)
+# These need several waves, so verify/programs has them.
+_IN_PROGRAMS = (Barrier.NAMED_RESET, Barrier.NAMED)
 
 
 def calls_for(makers: Makers, context: Context) -> list[Call]:
     operations = by_header()
-    checked = {kind for kinds in (*VALUES, *ORDERS, _READ) for kind in kinds}
+    checked = {kind for kinds in (*VALUES, *ORDERS, _READ, _IN_PROGRAMS) for kind in kinds}
     if unchecked := {operation.kind for some in operations.values() for operation in some} - checked:
         raise NotImplementedError(f"verify has no check for {', '.join(sorted(map(str, unchecked)))}")
     offered = [operation for header in operations if header in context.headers for operation in operations[header]]

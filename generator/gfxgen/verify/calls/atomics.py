@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from gfxgen.isa.evaluation.memory import Memory, generic, pattern, updated
 from gfxgen.isa.evaluation.numbers import unsigned
+from gfxgen.isa.executor.memory import generic, pattern, updated
 from gfxgen.operations.base import Operation
 from gfxgen.verify.calls.base import TYPES, Call, Context, Values, covering, given, pointer
+from gfxgen.verify.recording import Recording
 
 ATOMIC = "atomic"
 
 
 def arithmetic(operation: Operation) -> str:
-    """As isa/evaluation/memory.py names it."""
+    """As isa/executor/memory.py names it."""
     name, element = operation.update, str(operation.element)
     return f"{name}_{element[0] if element[1:] in ('32', '64') else element}"
 
@@ -32,13 +33,13 @@ def _fetch(operation: Operation, *, used: bool = True) -> Call:
     x = given(kind, *operands(p.values, size, size))
     name = f"api::{operation.kind}<api::scope::{operation.scope}, api::order::{operation.order}>"
 
-    def fetch(memory: Memory, values: Values) -> list[int]:
+    def fetch(memory: Recording, values: Values) -> list[int]:
         place, address = generic(values["p"])
         old = memory.peek(place, address, size)
         memory.store(place, address, size, updated(arithmetic(operation), size, old, values["x"]), ATOMIC)
         return [old] if used else []
 
-    def swap(memory: Memory, values: Values) -> list[int]:
+    def swap(memory: Recording, values: Values) -> list[int]:
         place, address = generic(values["p"])
         old = memory.peek(place, address, size)
         memory.store(place, address, size, values["x"] if old == values["expected"] else old, ATOMIC)

@@ -5,14 +5,15 @@ from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, S
 from typing import NamedTuple
 
 from gfxgen.backends.family import Family
-from gfxgen.isa.evaluation.memory import LDS_APERTURE, Memory, pattern
+from gfxgen.isa.executor.memory import LDS_APERTURE, pattern
 from gfxgen.operations.base import Element, Operation, Space
 from gfxgen.spec.model import HINTS, SCOPES, Kind
+from gfxgen.verify.recording import Recording
 
 # One lane's arguments by name, and under "lane" its number.
 Values = Mapping[str, int]
 # Does to memory what the documentation says, and gives the results.
-Model = Callable[[Memory, Values], Sequence[int]]
+Model = Callable[[Recording, Values], Sequence[int]]
 
 TYPES: dict[Element, str] = {
     "i32": "int",

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from gfxgen.isa.evaluation.memory import Memory, generic, updated
 from gfxgen.isa.evaluation.numbers import signed, unsigned
-from gfxgen.isa.evaluation.wave import Trapped
+from gfxgen.isa.executor.memory import generic, updated
+from gfxgen.isa.executor.wave import Trapped
 from gfxgen.operations.base import Operation, Space, size_of
-from gfxgen.operations.buffer import Buffer as Member
+from gfxgen.operations.kinds import Buffer as Member
 from gfxgen.spec.model import Kind
 from gfxgen.verify.calls.atomics import ATOMIC, arithmetic, operands
 from gfxgen.verify.calls.base import (
@@ -23,6 +23,7 @@ from gfxgen.verify.calls.base import (
     policy,
     uniform,
 )  # fmt: skip
+from gfxgen.verify.recording import Recording
 
 RangeCheck = Literal["exact", "hardware", "none"]
 
@@ -87,7 +88,7 @@ class Buffer(NamedTuple):
             for k in range(self.elements)
         ]
 
-    def read(self, memory: Memory, values: Values) -> int:
+    def read(self, memory: Recording, values: Values) -> int:
         places = enumerate(self.addresses(values))
         return sum(memory.load(*generic(at), self.unit) << 8 * self.unit * k for k, at in places if at is not None)
 
@@ -106,10 +107,10 @@ def access(operation: Operation, buffer: Buffer, *, edges: bool = True, coherenc
     arguments, made = buffer.arguments(edges=edges), buffer.made(coherence or policy(operation))
     operation = operation._replace(size=buffer.unit * buffer.elements, space=buffer.space)
 
-    def get(memory: Memory, values: Values) -> list[int]:
+    def get(memory: Recording, values: Values) -> list[int]:
         return [buffer.read(memory, values)]
 
-    def put(memory: Memory, values: Values) -> list[int]:
+    def put(memory: Recording, values: Values) -> list[int]:
         for at, part in buffer.parts(values):
             memory.store(*generic(at), buffer.unit, part)
         return []
@@ -135,7 +136,7 @@ def _of_three(operation: Operation, buffer: Buffer) -> Call:
 
 
 def _with_invalid_value(operation: Operation, buffer: Buffer) -> Call:
-    def model(memory: Memory, values: Values) -> list[int]:
+    def model(memory: Recording, values: Values) -> list[int]:
         repeated = sum(values["invalid"] << 8 * buffer.unit * k for k in range(buffer.elements))
         return [buffer.read(memory, values) if values["valid"] else repeated]
 
@@ -204,7 +205,7 @@ def subspans(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
     for buffer in (Buffer(elements=2), Buffer(check="hardware"), Buffer(long=True), Buffer(check="none")):
         for skipped in (2, *([] if buffer.check == "none" else [buffer.size + 2, -2])):
 
-            def model(memory: Memory, values: Values, buffer: Buffer = buffer, skipped: int = skipped) -> list[int]:
+            def model(memory: Recording, values: Values, buffer: Buffer = buffer, skipped: int = skipped) -> list[int]:
                 size = values["size"] - skipped if 0 <= skipped <= values["size"] else 0
                 return [buffer.read(memory, {**values, "p": values["p"] + skipped * buffer.unit, "size": size})]
 
@@ -233,7 +234,7 @@ def _reduction(operation: Operation, buffer: Buffer, *, edges: bool, update: str
         buffer.value, *operands([start + i * buffer.unit for i in arguments["i"].values], size, buffer.unit)
     )
 
-    def model(memory: Memory, values: Values) -> list[int]:
+    def model(memory: Recording, values: Values) -> list[int]:
         for at, part in buffer.parts(values):
             place, address = generic(at)
             old = (
@@ -301,7 +302,7 @@ def updates(_: Sequence[Operation], context: Context) -> Iterator[Call]:
             yield _reduction(operation, Buffer("int", check="none", namespace="ck"), edges=True, update=update)
 
 
-def trap(_: Memory, __: Values) -> list[int]:
+def trap(_: Recording, __: Values) -> list[int]:
     raise Trapped
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from gfxgen.isa.evaluation.memory import Memory, generic
+from gfxgen.isa.executor.memory import generic
 from gfxgen.operations.base import Operation
-from gfxgen.operations.buffer import Buffer as Member
-from gfxgen.operations.copy import COPIES, Copy
+from gfxgen.operations.kinds import COPIES, Copy
+from gfxgen.operations.kinds import Buffer as Member
 from gfxgen.verify.calls.base import Call, Context, Values, covering, given, pointer, policy, uniform
 from gfxgen.verify.calls.buffers import Buffer, access, trap
+from gfxgen.verify.recording import Recording
 
 LANE = "int(__builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0u)))"
 
@@ -21,7 +22,7 @@ def _copy(operation: Operation, buffer: Buffer, *, edges: bool) -> Call:
         "first": uniform("int", 16),
     }
 
-    def model(memory: Memory, values: Values) -> list[int]:
+    def model(memory: Recording, values: Values) -> list[int]:
         address = generic(values["q"])[1] + values["first"] * buffer.unit + values["lane"] * pitch
         memory.store("lds", address, size, buffer.read(memory, values))
         return []
@@ -67,7 +68,7 @@ def widest(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
 
 
 def _transposed(context: Context) -> Iterator[Call]:
-    """The evaluator does not exchange rows between lanes, so this shows what is read and by which instruction."""
+    """The executor does not exchange rows between lanes, so this shows what is read and by which instruction."""
     for builtin, load in context.family.lds.transposed.items() if context.family else ():
         buffer = Buffer(f"word<{load.element}>", load.element, load.size // load.element, space=load.space)
         call = access(Operation(Member.GET), buffer, edges=False)

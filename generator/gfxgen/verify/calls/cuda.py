@@ -2,12 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from gfxgen.operations.access import Access
-from gfxgen.operations.barrier import Barrier
 from gfxgen.operations.base import FLOATS, INTEGERS, Kind, Operation
-from gfxgen.operations.copy import Copy
-from gfxgen.operations.fence import Fence
-from gfxgen.operations.wait import Wait
+from gfxgen.operations.kinds import Access, Barrier, Copy, Fence, Wait
 from gfxgen.spec.model import SCOPES
 from gfxgen.verify.calls.base import TYPES, Call, Context, covering
 
@@ -24,6 +20,10 @@ _INTRINSICS: dict[Kind, tuple[str, str]] = {
     Barrier.WAIT: ("api::group_arrive(); api::group_wait();", "__syncthreads();"),
     Barrier.LDS: ("api::lds_barrier();", "__syncthreads();"),
     Barrier.GROUP: ("api::group_barrier();", "__syncthreads();"),
+    Barrier.NAMED: (
+        "__shared__ api::named_barriers barriers; barriers.sync(3, 2);",
+        'asm volatile("bar.sync 3, 64;");',
+    ),
     Barrier.BACKOFF: ("api::backoff<3>();", "__nanosleep(96);"),
     Barrier.WAVE_UNIFORM: (
         "use(api::wave_uniform(any<unsigned>()));",

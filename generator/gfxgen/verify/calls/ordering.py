@@ -5,12 +5,10 @@ A test writes LDS and data, meets a flag, and then loads. In a report, each acce
 
 from collections.abc import Iterator, Sequence
 
-from gfxgen.operations.access import Access
-from gfxgen.operations.barrier import Barrier
 from gfxgen.operations.base import Operation, acquires, releases
-from gfxgen.operations.fence import Fence
+from gfxgen.operations.kinds import Access, Barrier, Fence, Span
 from gfxgen.spec.model import ORDERS, SCOPES
-from gfxgen.verify.calls.base import TYPES, Argument, Call, Context, covering, data, pointer, uniform
+from gfxgen.verify.calls.base import TYPES, Argument, Call, Context, covering, data, pointer, policy, uniform
 from gfxgen.verify.calls.pointers import function_of, is_load
 
 _BY_COMPILER = "*reinterpret_cast<unsigned*>(data) = 1;"
@@ -97,6 +95,22 @@ def ordered(operations: Sequence[Operation], context: Context) -> Iterator[Call]
             shape, middle = ("load", f"got = {name}(flag);") if is_load(operation) else ("store", f"{name}(flag, got);")
             call = _litmus(operation, _our_store(context), middle, f"word<{operation.size}>")
             yield call._replace(twin=twin_name(shape, operation))
+
+
+def spans_and_spins(operations: Sequence[Operation], context: Context) -> Iterator[Call]:
+    ordered = [o for o in operations if o.order != "relaxed" and o.size == 16 and o.hint == "regular"]
+    for operation in covering(ordered, lambda o: (o.kind, o.order), lambda o: (o.kind, o.scope)):
+        how, order = policy(operation), f"api::order::{operation.order}"
+        span = f"api::make_global_span<{how}>(flag, 1)"
+        if operation.kind is Barrier.SPIN_UNTIL:
+            shape, middle = "load", f"got = api::spin_until<{how}, {order}>(flag, [](auto) {{ return true; }});"
+        elif operation.kind is Span.LOAD:
+            shape, middle = "load", f"got = {span}.load<{order}>(0);"
+        else:
+            shape, middle = "store", f"{span}.store<{order}>(0, got);"
+        call = _litmus(operation, _our_store(context), middle, "line")
+        arguments = {**call.arguments, "flag": pointer("line", "global", 0x30, source="uniform")}
+        yield call._replace(arguments=arguments, twin=twin_name(shape, operation))
 
 
 def fetches(operations: Sequence[Operation], context: Context) -> Iterator[Call]:

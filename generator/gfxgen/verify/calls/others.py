@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from gfxgen.isa.evaluation.memory import Memory
 from gfxgen.isa.evaluation.numbers import as_float, float_bits, from_bfloat, to_bfloat
-from gfxgen.isa.evaluation.wave import CLOCK
-from gfxgen.operations.access import Access
+from gfxgen.isa.executor.wave import CLOCK
 from gfxgen.operations.base import Operation
-from gfxgen.operations.buffer import Buffer
-from gfxgen.operations.constant import Constant
+from gfxgen.operations.kinds import Access, Buffer, Constant
 from gfxgen.spec.model import SIZES
 from gfxgen.verify.calls.base import Call, Context, Model, Values, data, given, pointer, policy
+from gfxgen.verify.recording import Recording
 
 
 def _always(*results: int) -> Model:
@@ -71,10 +69,10 @@ def cache_type(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
 
 
 def conversions(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
-    def half(_: Memory, values: Values) -> list[int]:
+    def half(_: Recording, values: Values) -> list[int]:
         return [float_bits(as_float(values["x"], 32), 16), float_bits(as_float(values["y"], 16), 32)]
 
-    def bfloat16(_: Memory, values: Values) -> list[int]:
+    def bfloat16(_: Recording, values: Values) -> list[int]:
         return [to_bfloat(as_float(values["x"], 32)), float_bits(from_bfloat(values["y"]), 32)]
 
     for operation in operations:

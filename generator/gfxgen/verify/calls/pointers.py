@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 
-from gfxgen.isa.evaluation.memory import PRIVATE_APERTURE, Memory, generic
-from gfxgen.operations.access import BATCHES, LOADS, NON_CACHING, VALUE_FIRST, Access
-from gfxgen.operations.atomic import Atomic
+from gfxgen.isa.executor.memory import PRIVATE_APERTURE, generic
 from gfxgen.operations.base import Operation
+from gfxgen.operations.kinds import BATCHES, LOADS, NON_CACHING, VALUE_FIRST, Access, Atomic, Barrier, Span
 from gfxgen.spec.model import Kind
 from gfxgen.verify.calls.base import GLOBAL, Argument, Call, Context, Values, covering, data, given, pointer, policy
+from gfxgen.verify.recording import Recording
 
 # In elements: whether the compiler knows it, and its value. The last ones pass an instruction's offset, and 32 bits.
 _STRIDES = [(True, 3), (False, 5), (True, -7), (False, -2), (True, 300), (True, -(1 << 21) - 1), (False, 1 << 31)]
@@ -47,17 +47,17 @@ def function_of(operation: Operation) -> str:
 
 
 def is_load(operation: Operation) -> bool:
-    return operation.kind in (*LOADS, Atomic.LOAD_ACQUIRE)
+    return operation.kind in (*LOADS, Atomic.LOAD_ACQUIRE, Access.READ_ONLY, Span.LOAD, Barrier.SPIN_UNTIL)
 
 
-def _single(operation: Operation, qualifier: str = "") -> Call:
+def single(operation: Operation, qualifier: str = "") -> Call:
     size, word, name = operation.size, f"word<{operation.size}>", function_of(operation)
     arguments = {"p": _inside(qualifier + word, operation, 0x1A0, 0x40)}
 
-    def load(memory: Memory, values: Values) -> list[int]:
+    def load(memory: Recording, values: Values) -> list[int]:
         return [memory.load(*generic(values["p"]), size)]
 
-    def store(memory: Memory, values: Values) -> list[int]:
+    def store(memory: Recording, values: Values) -> list[int]:
         memory.store(*generic(values["p"]), size, values["x"])
         return []
 
@@ -75,18 +75,18 @@ def _single(operation: Operation, qualifier: str = "") -> Call:
 def _part(operation: Operation) -> Call:
     """The compiler would narrow a load of which only one word is used."""
 
-    def model(memory: Memory, values: Values) -> list[int]:
+    def model(memory: Recording, values: Values) -> list[int]:
         return [memory.load("global", values["p"], operation.size) & 0xFFFFFFFF]
 
     body = f"result(first({function_of(operation)}(p)));"
-    return _single(operation)._replace(body=body, model=model, detail="of which one word is used")
+    return single(operation)._replace(body=body, model=model, detail="of which one word is used")
 
 
 def _twice(operation: Operation) -> Call:
     """The compiler would merge two ordinary accesses into one."""
-    call = _single(operation)
+    call = single(operation)
 
-    def model(memory: Memory, values: Values) -> list[int]:
+    def model(memory: Recording, values: Values) -> list[int]:
         assert call.model
         return [*call.model(memory, values), *call.model(memory, values)]
 
@@ -105,19 +105,19 @@ def singles(operations: Sequence[Operation], context: Context) -> Iterator[Call]
     yield from ordered([o for o in operations if o.order != "relaxed"], context)
     relaxed = [o for o in operations if o.order == "relaxed"]
     for operation in covering(relaxed, choice, lambda o: (is_load(o), o.size > 8, o.scope, o.hint, o.space)):
-        yield _single(operation)
+        yield single(operation)
     for operation in (o for o in relaxed if o.space == "global" and o.kind in _PLAIN):
         size, scope, hint = operation.size, operation.scope, operation.hint
         if is_load(operation) and size >= 8 and scope != "wave" and hint != "high_temporal":
             yield _part(operation)
         if scope == "wave" and size in (4, 16) and hint == "regular":
-            yield _single(operation, "volatile ")
+            yield single(operation, "volatile ")
         if size in (2, 16) and scope in ("group", "system") and hint == "non_temporal":
-            yield _single(operation._replace(space="lds"))
+            yield single(operation._replace(space="lds"))
         if size in (4, 16) and scope == "device" and hint == "regular":
             yield from (_twice(operation), _twice(operation._replace(space="lds")))
         if (size, scope, hint) in ((16, "system", "non_temporal"), (1, "device", "non_temporal")):
-            yield from _at_edges(_single(operation._replace(space="generic")), "p")
+            yield from _at_edges(single(operation._replace(space="generic")), "p")
 
 
 _PLAIN = (Access.LOAD, Access.STORE)
@@ -125,7 +125,7 @@ _PLAIN = (Access.LOAD, Access.STORE)
 
 def ordered(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
     aspects = (lambda o: (o.kind, o.order, o.scope), lambda o: (o.kind, o.size > 8, o.space, o.hint == "regular"))
-    return map(_single, covering(operations, *aspects))
+    return map(single, covering(operations, *aspects))
 
 
 def _several(operation: Operation, count: int, known: bool, stride: int) -> Call:
@@ -145,7 +145,7 @@ def _several(operation: Operation, count: int, known: bool, stride: int) -> Call
         arguments |= {f"x{k}": data(word, size, k) for k in range(count)}
         body += f"const {word} x[] = {{{', '.join(f'x{k}' for k in range(count))}}}; {name}({where}, x, {step});"
 
-    def model(memory: Memory, values: Values) -> list[int]:
+    def model(memory: Recording, values: Values) -> list[int]:
         results = []
         for k in range(count):
             place, address = generic(values["p"] + k * stride * size if strided else values[f"p{k}"] + stride * size)
