@@ -15,6 +15,7 @@ syntax:
   longest_sleep: 127
   read_group: 0x20 # The mask of sched_group_barrier for reads of vector memory.
   discarding: ["th:TH_LOAD_LU"] # "Last use": such a load may throw a dirty line away (RDNA 4's guide, cache controls).
+  apertures: {macro: __GFX8__, lds_argument: 196} # The offset of hidden_shared_base (LLVM's AMDGPUUsage).
 
 # A vocabulary: it tells verify, audit and derive what an instruction is, never which one to expect.
 assembly:
@@ -22,6 +23,8 @@ assembly:
   processors: gfx*
   oldest: gfx803 # Of those that every compiler and wrapper knows.
   portable: [amdgcnspirv] # Targets that need no spec, because the portable back end serves them.
+  brands: [amd, instinct, radeon, pro, ai] # The words that tools print before a product's name, and after it.
+  editions: [oam, vf, hf]
   detectors: {amdgpu-arch: "", rocm_agent_enumerator: ""} # What lists this machine's GPUs, with its flags.
   triple: amdgcn-amd-amdhsa
   nop: s_nop

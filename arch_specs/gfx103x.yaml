@@ -25,7 +25,13 @@ waits:
   stores: vscnt
   group_spans_caches: true # A workgroup may use both CUs of a workgroup processor.
 
-descriptor: {word3: 0x31014000}
+descriptor:
+  word3: 0x31014000
+  fields:
+    format: {bits: 18:12}
+    reserved: null
+    resource_level: {bits: 24, must_be: 1, otherwise: AMD's guides say that it must be 1}
+    oob_select: {bits: 29:28, must_not_be: 0, otherwise: "offsets are checked against a stride, so loads return zeros"}
 
 atomics:
   buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, max_f32, max_f64]

@@ -30,7 +30,10 @@ waits:
     lgkmcnt: {bits: 9:4}
     vmcnt: {bits: 15:10}
 
-descriptor: {word3: 0x31004000, copy_to_lds: []}
+descriptor:
+  word3: 0x31004000
+  copy_to_lds: []
+  fields: {format: {bits: 17:12}, resource_level: null}
 
 atomics:
   buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, max_f32]

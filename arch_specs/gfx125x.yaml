@@ -43,6 +43,13 @@ descriptor:
   base: 56:0
   size: 101:57
   word3: 0
+  fields:
+    format: null
+    add_tid: null
+    oob_select: null
+    reserved: {bits: 11:6, must_be: 0, otherwise: AMD's guide says that it must be zero}
+    stride: {bits: 25:12, must_be: 0, otherwise: the buffer is made of records}
+    swizzle: {bits: 28, must_be: 0, otherwise: addresses are swizzled}
 
 atomics:
   buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, max_f32, add_f16x2, add_bf16x2, add_f64, max_f64]

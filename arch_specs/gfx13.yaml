@@ -26,6 +26,7 @@ descriptor:
   # The sources disagree on the layout: Mesa splits the size as on gfx125x. verify fails if a compiler comes to do so.
   source: clang 23's make_buffer_rsrc for the layout, and Mesa's ac_descriptors.c for word 3
   word3: 0
+  fields: null
 
 access: {serial_system_stores: false, store: null, no_base: null}
 

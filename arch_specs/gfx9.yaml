@@ -15,7 +15,13 @@ waits:
     vmcnt: {bits: [3:0, 15:14]}
 
 descriptor:
+  source: Composable Kernel's source for word 3, AMD's guides for its fields, clang 22's make_buffer_rsrc for the layout
   copy_to_lds: [4]
+  fields:
+    format: {bits: 18:15, must_not_be: 0, otherwise: "the buffer is unbound, so loads return zeros"}
+    add_tid: {bits: 23, must_be: 0, otherwise: each lane adds its number to the index}
+    type: {bits: 31:30, must_be: 0, otherwise: it does not describe a buffer}
+    reserved: {bits: 29:28, must_be: 0, otherwise: AMD's guides say that it must be zero}
 
 assembly:
   longest_nop: 16

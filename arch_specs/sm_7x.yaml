@@ -133,6 +133,8 @@ assembly:
   source: the PTX ISA manual, and the output of nvdisasm
   processors: sm_*
   numbered: sm_ # What goes before a bare number, as CMake and nvidia-smi give one.
+  brands: [nvidia, geforce, tesla] # The words that tools print before a product's name, and after it.
+  editions: ["?*gb", hbm*, sxm*, pcie, nvl]
   detectors: {nvidia-smi: "--query-gpu=compute_cap --format=csv,noheader"}
   addressing: [global, nc, E]
   scopes: [cta, gpu, sys] # From the narrowest.

@@ -6,6 +6,7 @@ The programs are dealt out in files, each to one clang and one GPU. Another --fi
 import argparse
 import os
 import random
+import re
 import sys
 import tempfile
 from collections import Counter
@@ -13,23 +14,35 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
+from gfxgen.backends.load import load_catalog
+from gfxgen.emit.headers import generate
+from gfxgen.emit.write import own_headers
 from gfxgen.isa.executor.timing import EXTREMES, Schedule
-from gfxgen.operations import by_header
+from gfxgen.options import Options
 from gfxgen.verify.programs.choice import every_program, mixture, scenarios_for
+from gfxgen.verify.subject import Subject
 from support import trials
 from support.running import bench
 from support.toolchain import GFXGEN, find, run, served_by
 
 COMPILERS = [f"clang-{version}" for version in range(18, 24)]
 # One of each family. The CDNA ones stand twice, because they are where these headers are used most.
-TARGETS = ["gfx803", "gfx900", "gfx908", *["gfx90a", "gfx942", "gfx950"] * 2, "gfx1010", "gfx1030", "gfx1100", "gfx1201",
-           "gfx1250", "gfx1310"]  # fmt: skip
+TARGETS = ["gfx803", "gfx900", "gfx908", *["gfx90a", "gfx942", "gfx950"] * 2, "gfx1010", "gfx1030", "gfx1100",
+           "gfx1201", "gfx1250", "gfx1310"]  # fmt: skip
 PROGRAMS_IN_A_FILE = 150
 
 
 @cache
-def programs(first_seed, mixtures):
-    scenarios = scenarios_for({operation.kind for some in by_header().values() for operation in some})
+def subject(folder):
+    headers = own_headers(folder) if folder else generate(load_catalog(), Options()).headers
+    return Subject(headers, "gfxgen", [], [])
+
+
+@cache
+def programs(folder, first_seed, mixtures):
+    """Less those for functions that older headers lack."""
+    names = set(re.findall(r"\w+", "".join(subject(folder).headers.values())))
+    scenarios = scenarios_for({kind for kind in subject(folder).kinds() if names >= {*kind.qualified.split("::")}})
     every = [*every_program(scenarios), *(mixture(scenarios, first_seed + number) for number in range(mixtures))]
     return random.Random(first_seed).sample(every, len(every))
 
@@ -39,14 +52,15 @@ def run_file(number, arguments):
     compilers = list(filter(find, arguments.compiler or COMPILERS))
     compiler = compilers[number % len(compilers)]
     target = choice.choice([target for target in arguments.arch or TARGETS if target in served_by(compiler)])
-    some = programs(arguments.first_seed, arguments.mixtures)[number * PROGRAMS_IN_A_FILE :][:PROGRAMS_IN_A_FILE]
-    with bench(compiler, target, template_dir=arguments.template_dir) as found:
+    some = programs(arguments.headers, arguments.first_seed, arguments.mixtures)
+    some = some[number * PROGRAMS_IN_A_FILE :][:PROGRAMS_IN_A_FILE]
+    with bench(compiler, target, subject=subject(arguments.headers)) as found:
         faults = found.faults(some, (*EXTREMES, Schedule(seed=number)), level=choice.choice(["-O2", "-O3"]))
     return f"{compiler} {target}", len(some), faults
 
 
 def run_programs(pool, arguments):
-    files = -(-len(programs(arguments.first_seed, arguments.mixtures)) // PROGRAMS_IN_A_FILE)
+    files = -(-len(programs(arguments.headers, arguments.first_seed, arguments.mixtures)) // PROGRAMS_IN_A_FILE)
     total, kinds = 0, Counter()
     for build, count, faults in pool.map(partial(run_file, arguments=arguments), range(files)[: arguments.files]):
         total += count
@@ -79,7 +93,7 @@ def main():
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--compiler", action="append", help="for the programs, such as clang-22")
     parser.add_argument("--arch", action="append", help="for the programs, such as gfx942")
-    parser.add_argument("--template-dir", type=Path, help="for the programs")
+    parser.add_argument("--headers", type=Path, help="for the programs: a folder of headers, from any version")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(arguments.jobs) as pool:

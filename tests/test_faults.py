@@ -94,9 +94,7 @@ def test_selection_is_by_processor_and_not_by_generation(build, target, expected
 
 @pytest.mark.parametrize(("target", "wait"), [("gfx1030", "s_waitcnt_vscnt 0x0"), ("gfx1201", "s_wait_storecnt 0x0")])
 def test_stores_have_their_own_counter(build, target, wait):
-    code = shape(
-        build.kernel("store<scope::device>((long*)p, 0); wait_stores(); store<scope::device>(q, 1);", target)
-    )
+    code = shape(build.kernel("store<scope::device>((long*)p, 0); wait_stores(); store<scope::device>(q, 1);", target))
     assert code[1] == wait
 
 

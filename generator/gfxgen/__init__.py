@@ -1,3 +1,3 @@
 """gfxgen's interface is its command line and its headers. Nothing in this package is a public Python API."""
 
-__version__ = "0.2.1"
+__version__ = "0.3.0"

@@ -43,13 +43,25 @@ class Diagnostic(NamedTuple):
         return "\n".join([self.location.describe("error", self.message), *notes])
 
 
+class UnknownKey(Diagnostic):
+    """These are shown first."""
+
+
+class MissingKey(Diagnostic):
+    """It is not shown for a file with an unknown key, which is the likely cause."""
+
+
 class LocatedError(UserError):
     """Every fault found in the user's files."""
 
     SHOWN = 100
 
     def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
-        self.diagnostics = sorted(diagnostics, key=lambda d: (d.location.source.name, *d.location[1:]))
+        every = sorted(
+            diagnostics, key=lambda d: (not isinstance(d, UnknownKey), d.location.source.name, *d.location[1:])
+        )
+        misspelt = {d.location.source.name for d in every if isinstance(d, UnknownKey)}
+        self.diagnostics = [d for d in every if not (isinstance(d, MissingKey) and d.location.source.name in misspelt)]
         super().__init__("\n".join(map(str, self.diagnostics[: self.SHOWN])))
 
     def report(self) -> str:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from gfxgen import pasted
 from gfxgen.backends import coherence
-from gfxgen.backends.amdgcn.counters import decode, largest
+from gfxgen.backends.amdgcn.counters import decode, encode, largest
 from gfxgen.backends.family import Family
 from gfxgen.backends.load import BACKENDS
 from gfxgen.errors import UserError, quoted, suggestion
@@ -33,8 +34,8 @@ def _row(family: Family, **facts: object) -> Row:
     return {"family": family.family, "processors": family.processors, **facts}
 
 
-def explain_policy(families: Sequence[Family], text: str) -> list[Row]:
-    """Takes an enumerator in either style, a number, or a policy such as system|non_temporal."""
+def explain_policy(families: Sequence[Family], text: str, every: Sequence[Family]) -> list[Row]:
+    """Takes an enumerator in either style, a number, a policy such as system|non_temporal, or pasted assembly."""
     words = [word.strip().rpartition("::")[2] for word in text.split("|")]
     names = {name.lower(): name for family in families for name in family.coherence.enumerators}
     names |= {new: old for style in coherence.STYLES.values() for old, new in style.renamed.items()}
@@ -46,6 +47,8 @@ def explain_policy(families: Sequence[Family], text: str) -> list[Row]:
     if len(scopes) == 1 and len(words) == 1 + len(hints) <= 2:
         return [_policy_row(family, scopes[0], hints[0] if hints else "regular") for family in families]
     name = names.get(words[0].lower())
+    if name is None and (access := pasted.access_in(text, every)):
+        return explain_access(families, access)
     if name is None or len(words) > 1:
         hint = (
             suggestion(words[-1], [*names.values(), *SCOPES, *HINTS]) or "; give an enumerator, a number, or scope|hint"
@@ -65,6 +68,10 @@ def _value_row(family: Family, value: int | None, name: str) -> Row:
     return row | told | {"warning": meaning.warning or None}
 
 
+def explain_access(families: Sequence[Family], access: pasted.Access) -> list[Row]:
+    return [_row(f, **BACKENDS[f.isa].read_modifiers(f, access.kind, access.modifiers)._asdict()) for f in families]
+
+
 def _policy_row(family: Family, scope: Scope, hint: Hint) -> Row:
     load, store = (BACKENDS[family.isa].spell(family, direction, scope, hint) for direction in DIRECTIONS)
     kept = hint if family.policy.load.of(hint) or family.policy.store.of(hint) else "regular"
@@ -80,33 +87,45 @@ def _policy_row(family: Family, scope: Scope, hint: Hint) -> Row:
     )
 
 
-def explain_waitcnt(families: Sequence[Family], text: str) -> list[Row]:
+def explain_waitcnt(families: Sequence[Family], text: str, every: Sequence[Family]) -> list[Row]:
+    """Takes the immediate of the combined wait, or any wait as the assembler writes it."""
+    if asked := pasted.counts_in(text, every):
+        return [_wait_row(family, asked, encode(family.waits, asked)) for family in families]
+    for family in every:
+        text = text.strip().removeprefix(f"{family.assembly.combined_wait} ")
     immediate = _number(text, 16, "a wait's immediate")
-    rows = []
-    for family in families:
-        counts = decode(family.waits, immediate)
-        counters = family.waits.counters
+    return [_wait_row(family, decode(family.waits, immediate), immediate) for family in families]
+
+
+def _wait_row(family: Family, counts: dict[str, int], immediate: int | None) -> Row:
+    counters = family.waits.counters
+    row = _row(family, fields=None, waits_on=[], waits_for=[], bits=None, layout=None)
+    if not counts:
+        return row | {"text": "no combined wait"}
+    for name, count in counts.items():
+        if name not in counters:
+            return row | {"text": f"there is no {name} here"}
+        if count > largest(counters[name]):
+            return row | {"text": f"{name} is at most {largest(counters[name])} here"}
+    row["waits_on"] = [name for name, count in counts.items() if count < largest(counters[name])]
+    row["waits_for"] = [role for role, name in family.waits.by_role().items() if name in row["waits_on"]]
+    if immediate is not None:
         letters = ["."] * 16
-        for name in counts:
+        for name in family.waits.immediate:
             for bits in counters[name].bits:
                 letters[bits.low : bits.high + 1] = [name[0]] * bits.width
-        rows.append(
-            _row(
-                family,
-                fields=counts or None,
-                text=" ".join(f"{name}({count})" for name, count in counts.items()) or "no combined wait",
-                waits_on=[name for name, count in counts.items() if count < largest(counters[name])],
-                bits=f"{immediate:016b}" if counts else None,
-                layout="".join(reversed(letters)) if counts else None,
-            )
-        )
-    return rows
+        row |= {"bits": f"{immediate:016b}", "layout": "".join(reversed(letters))}
+    return row | {"fields": counts, "text": " ".join(f"{name}({count})" for name, count in counts.items())}
 
 
 def explain_descriptor(families: Sequence[Family], text: str) -> list[Row]:
     word = _number(text, 32, "a descriptor's word 3")
-    words = [family.descriptor.word3 if family.descriptor else None for family in families]
-    return [_row(family, right=word == word3, word3=word3) for family, word3 in zip(families, words, strict=True)]
+    rows = []
+    for family in families:
+        known = family.descriptor
+        faults = known.faults_of(word) if known else ["no descriptor is known"]
+        rows.append(_row(family, right=not faults, word3=known.word3 if known else None, faults=faults))
+    return rows
 
 
 def explain_arch(families: Sequence[Family]) -> list[Row]:

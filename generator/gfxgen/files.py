@@ -21,11 +21,24 @@ def read_text(path: Path) -> str:
     return text
 
 
+@contextmanager
+def _interrupts_put_off() -> Iterator[None]:
+    """With handlers, because Windows cannot block a signal."""
+    received: list[int] = []
+    before = {n: signal.signal(n, lambda number, _: received.append(number)) for n in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+        if received:
+            signal.raise_signal(received[0])
+
+
 def write_files(files: Mapping[Path, str], removed: Iterable[Path] = ()) -> None:
     """Nothing is replaced until everything is on the disk, and Ctrl-C waits for the end. A link is written through."""
     with ExitStack() as cleanup:
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
-        cleanup.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        cleanup.enter_context(_interrupts_put_off())
         staged = {}
         for path, text in files.items():
             target = Path(os.path.realpath(path))

@@ -1,4 +1,4 @@
-"""The options of `generate`: from flags, from a config file, or their defaults."""
+"""The commands' options: from flags, from a config file, or their defaults."""
 
 from collections.abc import Mapping
 from os.path import expanduser
@@ -11,15 +11,47 @@ from gfxgen.spec.build import Builder, locate
 from gfxgen.spec.decode import CONFIG_FORMAT, Tree, decode_file
 from gfxgen.spec.model import Format
 from gfxgen.spec.shapes import shape_of
-from gfxgen.spec.values import Pattern
+from gfxgen.spec.values import Between, Pattern
 
 CONFIG_NAMES = ("gfxgen.yaml", "gfxgen.yml")
 
 PathText = Annotated[str, Pattern(r"[^\x00]{1,4096}", "a path")]
 
 
+Jobs = Annotated[int, Between(1, 1024)]
+_PATH_KEYS = {"output", "spec_dir", "template_dir", "depfile", "license_header"}
+_PATH_KEYS |= {"headers", "junit", "files", "baseline", "sarif", "include"}
+
+
+class VerifyConfig(NamedTuple):
+    """The flags of gfxgen verify."""
+
+    compiler: PathText | None = None
+    arch: tuple[str, ...] | None = None
+    headers: PathText | None = None
+    junit: PathText | None = None
+    jobs: Jobs | None = None
+
+
+class AuditConfig(NamedTuple):
+    """The flags of gfxgen audit, and the files that it reads if the command names none."""
+
+    files: tuple[PathText, ...] | None = None
+    arch: tuple[str, ...] | None = None
+    strict: bool | None = None
+    all: bool | None = None
+    rule: tuple[str, ...] | None = None
+    ignore: tuple[str, ...] | None = None
+    kernel: tuple[str, ...] | None = None
+    baseline: PathText | None = None
+    sarif: PathText | None = None
+    include: tuple[PathText, ...] | None = None
+    defsym: tuple[str, ...] | None = None
+    jobs: Jobs | None = None
+
+
 class Config(NamedTuple):
-    """The options of gfxgen generate. Paths are relative to this file, and flags win over it."""
+    """The top level has the flags of gfxgen generate. Paths are relative to this file, and flags win over it."""
 
     format: Format
     output: PathText | None = None
@@ -36,6 +68,8 @@ class Config(NamedTuple):
     list_outputs: bool | None = None
     drop_in: Literal["ck"] | None = None
     license_header: PathText | None = None
+    verify: VerifyConfig | None = None
+    audit: AuditConfig | None = None
 
 
 class Options(NamedTuple):
@@ -55,6 +89,13 @@ class Options(NamedTuple):
     license_header: Path | None = None
     config: Path | None = None
     configured: Tree | None = None
+    verify: VerifyConfig = VerifyConfig()
+    audit: AuditConfig = AuditConfig()
+
+    def with_section(self, section: VerifyConfig | AuditConfig, flags: Mapping[str, Any]) -> dict[str, Any]:
+        """A command's flags, with the config file's value for each that was not given."""
+        configured = _given(section._asdict())
+        return {**flags, **(_with_paths(configured, self.config) if self.config else {}), **_given(flags)}
 
     def blame(self, key: str, error: UserError) -> UserError:
         """The error, pointing into the config file if that is where the option came from."""
@@ -63,9 +104,27 @@ class Options(NamedTuple):
         return error
 
 
+def _given(flags: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value not in (None, ())}
+
+
+def _with_paths(values: Mapping[str, Any], config: Path) -> dict[str, Any]:
+    def path(text: str) -> Path:
+        return Path(text) if text == "-" else config.parent / expanduser(text)
+
+    paths = {
+        key: tuple(map(path, value)) if isinstance(value, tuple) else path(value)
+        for key, value in values.items()
+        if key in _PATH_KEYS
+    }
+    # A bare name is looked for on PATH.
+    if (compiler := values.get("compiler", "")) != Path(compiler).name:
+        paths["compiler"] = path(compiler).absolute()
+    return {**values, **paths}
+
+
 def resolve_options(config: Path | None, flags: Mapping[str, Any]) -> Options:
-    given = {name: value for name, value in flags.items() if value not in (None, ())}
-    config = config or _default_config()
+    given = _given(flags)
     options = _with_config(config, given) if config else Options(**given)
     return _for_drop_in(options, namespace_given="namespace" in given) if options.drop_in else options
 
@@ -94,15 +153,18 @@ def _with_config(config: Path, given: dict[str, Any]) -> Options:
         raise LocatedError(errors)
     values = Builder().parts(tree, shape_of(Config), errors)
     del values["format"]
-    for key in values.keys() & {"output", "template_dir", "depfile", "license_header"}:
-        values[key] = config.parent / expanduser(values[key])
-    values["spec_dir"] = tuple(config.parent / expanduser(folder) for folder in values.get("spec_dir", ()))
     used = Tree({key: value for key, value in tree.value.items() if key not in given}, tree.location)
-    return Options(**(values | given), config=config, configured=used)
+    return Options(**(_with_paths(values, config) | given), config=config, configured=used)
 
 
-def _default_config() -> Path | None:
-    found = [Path(name) for name in CONFIG_NAMES if Path(name).exists()]
-    if len(found) > 1:
-        raise UserError(f"both {found[0]} and {found[1]} are here; remove one, or choose with --config")
-    return found[0] if found else None
+def find_config() -> Path | None:
+    """The nearest, up to the root of the git repository. Outside one, only the working directory is searched."""
+    here = Path.cwd()
+    root = next((levels for levels, folder in enumerate((here, *here.parents)) if (folder / ".git").exists()), 0)
+    for levels in range(root + 1):
+        found = [path for name in CONFIG_NAMES if (path := Path(*[".."] * levels, name)).exists()]
+        if len(found) > 1:
+            raise UserError(f"there are both {found[0]} and {found[1]}; remove one, or choose with --config")
+        if found:
+            return found[0]
+    return None

@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from gfxgen.backends.coherence import Meaning
 from gfxgen.backends.family import Family
 from gfxgen.spec.model import Direction, Hint, Scope
 from gfxgen.spec.rules import Rule
+
+AccessKind = Literal["load", "store", "atomic"]
 
 
 class Spelling(NamedTuple):
@@ -15,6 +17,17 @@ class Spelling(NamedTuple):
 
     modifiers: str
     operand: int | None = None
+
+
+class Reading(NamedTuple):
+    """What some modifiers give an access. With no `scope`, the warning says why they mean nothing here."""
+
+    scope: Scope | None = None
+    hint: str | None = None
+    value: int | None = None
+    load: str | None = None
+    store: str | None = None
+    warning: str | None = None
 
 
 class Backend(ABC):
@@ -33,6 +46,14 @@ class Backend(ABC):
 
     @abstractmethod
     def spell(self, family: Family, direction: Direction, scope: Scope, hint: Hint) -> Spelling: ...
+
+    @abstractmethod
+    def modifiers(self, family: Family) -> set[str]:
+        """Every word that gives a memory instruction a scope or a hint."""
+
+    @abstractmethod
+    def read_modifiers(self, family: Family, kind: AccessKind | None, words: Sequence[str]) -> Reading:
+        """With no `kind`, they are taken as a load's if they can be."""
 
     @abstractmethod
     def meaning(self, family: Family, value: int, name: str) -> Meaning:

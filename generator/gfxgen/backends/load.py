@@ -11,7 +11,7 @@ from gfxgen.backends.catalog import Catalog, InstructionSet
 from gfxgen.backends.family import Family
 from gfxgen.backends.ptx.backend import Ptx
 from gfxgen.backends.rules import RULES
-from gfxgen.spec.load import read_specs
+from gfxgen.spec.load import read_specs, unused_parents
 
 BACKENDS: dict[str, Backend] = {"amdgcn": Amdgcn(), "ptx": Ptx()}
 
@@ -36,6 +36,7 @@ def load_catalog(spec_dirs: Sequence[Path] = (), built_in_dir: Path | None = Non
         files,
         {processor: spec.merged for processor, spec in owners.items()},
         {name: processor for _, family in whole for name, processor in family.products.items()},
+        tuple(unused_parents(specs)),
     )
 
 

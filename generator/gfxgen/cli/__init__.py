@@ -14,6 +14,8 @@ from gfxgen import __version__
 from gfxgen.errors import UserError, quoted, suggestion
 
 _COMMANDS = ("generate", "list", "explain", "verify", "audit", "derive", "schema", "cmake-dir")
+# The status with which SIGPIPE ends a program. Windows has no name for that signal.
+_CLOSED_PIPE = 141
 
 
 def _discard_output() -> None:
@@ -28,7 +30,7 @@ def _closed_pipe_as_signal() -> Iterator[None]:
         yield
     except BrokenPipeError:
         _discard_output()
-        sys.exit(128 + signal.SIGPIPE)
+        sys.exit(_CLOSED_PIPE)
 
 
 class _Commands(click.Group):

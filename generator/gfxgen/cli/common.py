@@ -12,7 +12,7 @@ import click
 from gfxgen.backends.catalog import Catalog
 from gfxgen.backends.load import load_catalog
 from gfxgen.errors import printable
-from gfxgen.options import Options, resolve_options
+from gfxgen.options import Options, find_config, resolve_options
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -35,14 +35,21 @@ arch_flag = click.option(
 
 
 def spec_flags(command: F) -> F:
-    config = click.option("--config", type=PATH, metavar="FILE", help="Options in YAML. Default: ./gfxgen.yaml.")
+    config = click.option(
+        "--config", type=PATH, metavar="FILE", help="Options in YAML. Default: the nearest gfxgen.yaml."
+    )
+    no_config = click.option("--no-config", is_flag=True, help="Do not look for a config file.")
     specs = click.option("--spec-dir", type=PATH, multiple=True, metavar="DIR", help="A folder of your own specs.")
-    return specs(config(command))
+    return specs(config(no_config(command)))
 
 
-def load(config: Path | None, **flags: object) -> tuple[Catalog, Options]:
+def load(config: Path | None, no_config: bool, **flags: object) -> tuple[Catalog, Options]:
+    if not config and not no_config and (config := find_config()):
+        click.echo(printable(f"gfxgen: using {config}"), err=True)
     options = resolve_options(config, flags)
     catalog = load_catalog(options.spec_dir)
+    for warning in catalog.warnings:
+        click.echo(warning.location.describe("warning", warning.message), err=True)
     return catalog, options._replace(arch=with_native(catalog, options.arch))
 
 

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
-from pathlib import Path
+from typing import Any
 
 import click
 
-from gfxgen import explain
+from gfxgen import explain, pasted
 from gfxgen.cli.common import arch_flag, json_flag, load, print_json, print_table, spec_flags, with_native
 from gfxgen.errors import UserError, printable, quoted, suggestion
 from gfxgen.explain import Row
@@ -12,36 +12,42 @@ _TOPICS = ("policy", "waitcnt", "descriptor", "arch")
 
 
 @click.command()
-@click.argument("topic", metavar="|".join(_TOPICS))
-@click.argument("subject", metavar="NAME|NUMBER")
+@click.argument("words", metavar=f"[{'|'.join(_TOPICS)}] NAME|NUMBER|ASSEMBLY", nargs=-1, required=True)
 @arch_flag
 @spec_flags
 @json_flag
-def command(
-    topic: str, subject: str, arch: tuple[str, ...], as_json: bool, config: Path | None, **flags: object
-) -> None:
-    """Say what a name or a number means on each family.
+def command(words: tuple[str, ...], arch: tuple[str, ...], as_json: bool, **flags: Any) -> None:
+    """Say what a name, a number or a piece of assembly means on each family.
 
     \b
     policy SYSTEM_NT1      an enumerator, a cache operand, or 'system|non_temporal'
     waitcnt 0x3f70         the immediate of a combined wait
     descriptor 0x31014000  word 3 of a buffer descriptor
     arch gfx942            everything known about a GPU, with sources
+    sc0 sc1                cache modifiers, a wait such as 'vmcnt(0)', or a whole instruction
     """
-    if topic.lower() not in _TOPICS:
-        raise UserError(f"cannot explain {quoted(topic)}{suggestion(topic, _TOPICS) or '; try ' + ', '.join(_TOPICS)}")
-    catalog, _ = load(config, **flags)
+    catalog, _ = load(**flags)
+    topic, subject = words[0].lower(), " ".join(words[1:])
+    if topic in _TOPICS and not subject:
+        raise UserError(f"explain {topic} needs something to explain; 'gfxgen explain --help' has examples")
     # A config file's targets do not narrow the answer: the question is often about someone else's code.
-    families = catalog.select(with_native(catalog, arch))
-    match topic.lower():
+    every, families, text = catalog.families, catalog.select(with_native(catalog, arch)), " ".join(words)
+    match topic:
         case "policy":
-            rows, show = explain.explain_policy(families, subject), _show_policy
+            rows, show = explain.explain_policy(families, subject, every), _show_policy
         case "waitcnt":
-            rows, show = explain.explain_waitcnt(families, subject), _show_waitcnt
+            rows, show = explain.explain_waitcnt(families, subject, every), _show_waitcnt
         case "descriptor":
             rows, show = explain.explain_descriptor(families, subject), _show_descriptor
-        case _:
+        case "arch":
             rows, show = explain.explain_arch(catalog.select(with_native(catalog, (subject,)))), _show_arch
+        case _ if access := pasted.access_in(text, every):
+            rows, show = explain.explain_access(families, access), _show_policy
+        case _ if pasted.is_wait(text, every):
+            rows, show = explain.explain_waitcnt(families, text, every), _show_waitcnt
+        case _:
+            hint = suggestion(topic, _TOPICS) or f"; paste a memory instruction or a wait, or try {', '.join(_TOPICS)}"
+            raise UserError(f"cannot explain {quoted(text)}{hint}")
     (print_json if as_json else show)(rows)
 
 
@@ -61,21 +67,26 @@ def _show_waitcnt(rows: list[Row]) -> None:
     def spaced(bits: str | None) -> str:
         return " ".join(bits[at : at + 4] for at in range(0, 16, 4)) if bits else ""
 
-    bits = next((row["bits"] for row in rows if row["bits"]), None)
     body = []
     for row in rows:
-        idle = "nothing" if row["bits"] else ""
-        body.append([row["family"], spaced(row["layout"]), row["text"], " ".join(row["waits_on"]) or idle])
-    print_table([["family", spaced(bits), "fields", "waits on"], *body])
+        immediate = f"{int(row['bits'], 2):#06x}" if row["bits"] else ""
+        counters = " ".join(row["waits_on"]) or ("nothing" if row["fields"] else "")
+        body.append(
+            [row["family"], spaced(row["layout"]), row["text"], immediate, counters, " ".join(row["waits_for"])]
+        )
+    # Named counters have other bits on each family.
+    drawn = {row["bits"] for row in rows if row["bits"]}
+    bits = spaced(drawn.pop()) if len(drawn) == 1 else "layout"
+    print_table([["family", bits, "fields", "immediate", "waits on", "which counts"], *body])
 
 
 def _show_descriptor(rows: list[Row]) -> None:
     def cells(row: Row) -> list[str]:
         if row["word3"] is None:
-            return [row["family"], "-", "no descriptor is known"]
-        return [row["family"], f"{row['word3']:#010x}", "right" if row["right"] else "wrong"]
+            return [row["family"], "-", *row["faults"]]
+        return [row["family"], f"{row['word3']:#010x}", "right" if row["right"] else f"wrong: {row['faults'][0]}"]
 
-    print_table([["family", "its word 3", "this word is"], *map(cells, rows)])
+    print_table([["family", "our word 3", "this word is"], *map(cells, rows)])
     click.echo(f"\nRight for: {', '.join(row['family'] for row in rows if row['right']) or 'none of these'}")
 
 

@@ -1,4 +1,4 @@
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -32,9 +32,9 @@ from gfxgen.files import read_text
 @click.option("--list-outputs/--no-list-outputs", default=None, help="Write nothing; print the headers' paths.")
 # For CMake, whose project's targets must not override a config file's.
 @click.option("--default-arch", multiple=True, hidden=True)
-def command(config: Path | None, default_arch: tuple[str, ...], **flags: object) -> int:
+def command(default_arch: tuple[str, ...], **flags: Any) -> int:
     """Write the C++ headers."""
-    catalog, options = load(config, **flags)
+    catalog, options = load(**flags)
     options = options._replace(arch=options.arch or with_native(catalog, default_arch))
     headers, inputs = generate(catalog, options)
     paths = [options.output / name for name in headers]

@@ -1,4 +1,4 @@
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -8,9 +8,9 @@ from gfxgen.cli.common import json_flag, load, print_json, print_table, spec_fla
 @click.command()
 @spec_flags
 @json_flag
-def command(as_json: bool, config: Path | None, **flags: object) -> None:
-    """Show the known families and their processors."""
-    families = load(config, **flags)[0].families
+def command(as_json: bool, **flags: Any) -> None:
+    """Show the known families, with every name that --arch takes for them."""
+    families = load(**flags)[0].families
     if as_json:
         print_json(
             [
@@ -21,6 +21,8 @@ def command(as_json: bool, config: Path | None, **flags: object) -> None:
                     "isa": family.isa,
                     "wave_sizes": family.wave.sizes,
                     "processors": family.processors,
+                    "products": family.products,
+                    "generations": family.generations,
                 }
                 for family in families
             ]
@@ -28,3 +30,6 @@ def command(as_json: bool, config: Path | None, **flags: object) -> None:
     else:
         rows = [(f.family, "/".join(map(str, f.wave.sizes)), " ".join(f.processors)) for f in families]
         print_table([("family", "wave", "processors"), *rows])
+        click.echo()
+        names = [(f.family, " ".join([*f.aliases, *f.generations]) or "-", " ".join(f.products)) for f in families]
+        print_table([("family", "aliases", "products"), *names])

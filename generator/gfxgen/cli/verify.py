@@ -1,8 +1,10 @@
 import os
 from pathlib import Path
+from typing import Any
 
 import click
 
+from gfxgen.backends.catalog import Catalog
 from gfxgen.cli.common import (
     PATH,
     arch_flag,
@@ -13,8 +15,10 @@ from gfxgen.cli.common import (
     print_table,
     progress_bar,
     spec_flags,
+    with_native,
 )  # fmt: skip
 from gfxgen.cli.outputs import Output, check_outputs
+from gfxgen.options import Options
 from gfxgen.verify import report
 from gfxgen.verify.run import choose_compilers, narrowed, verify
 from gfxgen.verify.subject import fresh, vendored
@@ -28,19 +32,26 @@ from gfxgen.verify.subject import fresh, vendored
 @click.option("--junit", type=PATH, metavar="FILE", help="Write a JUnit XML report too.")
 @spec_flags
 @json_flag
-def command(
+def command(config: Path | None, no_config: bool, spec_dir: tuple[Path, ...], as_json: bool, **flags: Any) -> int:
+    """Check what the headers' code does, against their documentation and the compiler's own atomics."""
+    catalog, options = load(config, no_config, spec_dir=spec_dir)
+    return _verify(catalog, options, as_json, **options.with_section(options.verify, flags))
+
+
+def _verify(
+    catalog: Catalog,
+    options: Options,
+    as_json: bool,
     *,
-    compiler: str | None,
+    compiler: str | Path | None,
     arch: tuple[str, ...],
     headers: Path | None,
     jobs: int | None,
     junit: Path | None,
-    config: Path | None,
-    spec_dir: tuple[Path, ...],
-    as_json: bool,
 ) -> int:
-    """Check what the headers' code does, against their documentation and the compiler's own atomics."""
-    catalog, options = load(config, arch=arch, spec_dir=spec_dir)
+    if arch:
+        # With no `configured`, an error in these is not blamed on the config file's targets for generate.
+        options = options._replace(arch=with_native(catalog, arch), configured=None)
     output = Output("--junit", junit, rb"(<\?xml[^>]*>)?\s*<testsuites?\b") if junit else None
     aside = check_outputs([output], [options.config, *catalog.files], as_json=as_json)
     if headers:
@@ -48,7 +59,7 @@ def command(
         processors = narrowed(subject, catalog, options.arch if arch else ())
     else:
         subject, processors = fresh(catalog, options)
-    choice = choose_compilers(compiler, catalog, processors)
+    choice = choose_compilers(str(compiler) if compiler else None, catalog, processors)
     places = [
         ("--headers", headers),
         ("--config", options.config),

@@ -12,7 +12,15 @@ from gfxgen.files import scratch_folder, write_files
 from gfxgen.isa.decoding.registers import registers_in
 from gfxgen.probes import probe_files
 from gfxgen.probes.listing import Compiled, compile_probes
-from gfxgen.probes.reference import Accesses, Padding, read_accesses, read_counting, read_padding, reference_flags, shares_cache
+from gfxgen.probes.reference import (
+    Accesses,
+    Padding,
+    read_accesses,
+    read_counting,
+    read_padding,
+    reference_flags,
+    shares_cache,
+)
 from gfxgen.spec.model import DIRECTIONS, SCOPES, SIZES, Access, Direction, Modifications, Policy, Waits
 from gfxgen.toolchain.clang import Clang
 from gfxgen.toolchain.processes import CompileError

@@ -46,6 +46,7 @@ def template_context(catalog: Catalog, targets: Targets, options: Options) -> di
         "isas": list(dict.fromkeys(family.isa for family in families)),
         "arch_flag": ",\\\n".join(wrap([*chosen, ""], ",", 90)),
         "coherence_namespace": options.drop_in or options.namespace,
+        "amd_syntax": catalog.amd().syntax,
         "backends": catalog.backends.cache_types,
         "agreed_wave_sizes": _agreed_wave_sizes(families, prefix),
         "atomic_operations": get_args(AtomicOperation),

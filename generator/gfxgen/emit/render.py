@@ -7,6 +7,7 @@ from pathlib import Path
 from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from gfxgen import __version__
 from gfxgen.data import data_dir
 from gfxgen.emit.statements import FILTERS
 from gfxgen.errors import Diagnostic, LocatedError, Location, Source, UserError, quoted
@@ -20,7 +21,9 @@ class Renderer:
     def __init__(self, context: dict[str, object], template_dir: Path | None) -> None:
         self.context = context
         self.prefix = str(context["prefix"])
-        self.files = _template_files(data_dir("templates")) | (_template_files(template_dir) if template_dir else {})
+        built_in, own = _template_files(data_dir("templates")), _template_files(template_dir) if template_dir else {}
+        _check_versions(own, built_in)
+        self.files = built_in | own
         self.sources: dict[str, Source] = {}
         self.environment = ImmutableSandboxedEnvironment(
             loader=FunctionLoader(self._load),
@@ -81,6 +84,25 @@ def _joined(chunks: Iterable[str]) -> str:
     text = "".join(kept)
     text.encode()  # A template can write a lone surrogate, which no file can hold.
     return text
+
+
+def _check_versions(own: dict[str, Path], built_in: dict[str, Path]) -> None:
+    """Private names change between versions, so a copy of another version's template would not compile."""
+    folders = {Path(name).parent for name in built_in} - {Path()}
+    stale = []
+    for name, path in own.items():
+        if name in built_in or Path(name).parent in folders:
+            source = read_source(path)
+            text = "\n".join(source.lines)
+            stamp = re.search(r"\{# gfxgen (\S{1,40}) #\}", text)
+            # Before 0.3.0, templates had no stamp. One that uses no private name is the user's own work.
+            if stamp[1] != __version__ if stamp else "detail" in text.lower():
+                origin = f"gfxgen {stamp[1]}" if stamp else "an older gfxgen"
+                fresh = data_dir("templates") / name if name in built_in else data_dir("templates")
+                message = f"this template is from {origin}, and this is {__version__}; redo your changes on {fresh}"
+                stale.append(Diagnostic(Location(source, 0, 0), message))
+    if stale:
+        raise LocatedError(stale)
 
 
 def _template_files(folder: Path) -> dict[str, Path]:

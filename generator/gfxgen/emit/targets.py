@@ -48,7 +48,9 @@ class Targets:
                 macro += "_2"
             about = family.family, family.description, family.isa, family.processors, self._condition([family])
             cache = family.cache.type, family.cache.line_size or 0
-            self.all.append(Target(*about, family.wave.sizes, *cache, macro, family, BACKENDS[family.isa].facts(family)))
+            self.all.append(
+                Target(*about, family.wave.sizes, *cache, macro, family, BACKENDS[family.isa].facts(family))
+            )
 
     def _condition(self, families: Sequence[Family]) -> str:
         def processors(among: Sequence[Family], isa: str) -> list[str]:

@@ -101,7 +101,9 @@ def by_header() -> dict[str, list[Operation]]:
         "atomic": _every(Atomic, _atomics()),
         "fence": _every(Fence, _fences()),
         "waitcnt": _every(Wait),
-        "sync": _every(Barrier, (o for o in _with_orders(Barrier.SPIN_UNTIL, "relaxed", "acquire") if o.scope != "wave")),
+        "sync": _every(
+            Barrier, (o for o in _with_orders(Barrier.SPIN_UNTIL, "relaxed", "acquire") if o.scope != "wave")
+        ),
         "wave": _every([Constant.WAVE_SIZE]),
         "device_info": _every([Constant.FIND_DEVICE, Constant.CACHE_TYPE]),
         "dynamic_buffer": _every([*Buffer, *Copy], _buffers()),

@@ -108,7 +108,9 @@ def read_matrix_padding(listing: Listing) -> tuple[str, int] | None:
         return None
     segment = _segment(listing, "matrix_store")
     store = _first(segment, "store")
-    writer = max(at for at in segment.cut(0, store).find("vector") if segment.code[at].writes & segment.code[store].reads)
+    writer = max(
+        at for at in segment.cut(0, store).find("vector") if segment.code[at].writes & segment.code[store].reads
+    )
     return segment.code[writer].mnemonic, segment.cut(writer + 1, store).states()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from gfxgen.errors import Diagnostic, Location
+from gfxgen.errors import Diagnostic, Location, MissingKey
 from gfxgen.spec.decode import Special, Tree
 from gfxgen.spec.shapes import Shape, fields_of
 
@@ -64,7 +64,7 @@ class Builder:
         missing = (
             [key for key in record._fields if key not in parts and key not in record._field_defaults] if record else []
         )
-        errors += (Diagnostic(locate(tree, [key]), f"{key!r} is missing") for key in missing)
+        errors += (MissingKey(locate(tree, [key]), f"{key!r} is missing") for key in missing)
         if missing or any(part is Special.INVALID for part in parts.values()):
             return Special.INVALID
         return record(**parts) if record else parts

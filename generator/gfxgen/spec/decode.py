@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from gfxgen import __version__
-from gfxgen.errors import Diagnostic, LocatedError, Location, Source, quoted, suggestion
+from gfxgen.errors import Diagnostic, LocatedError, Location, Source, UnknownKey, quoted, suggestion
 from gfxgen.spec.nodes import compose, read_source
 from gfxgen.spec.retired import RETIRED
 from gfxgen.spec.shapes import Shape, fields_of, shape_of
@@ -22,6 +22,8 @@ SPEC_FORMAT = 2
 CONFIG_FORMAT = 1
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+# What other tools call our keys.
+_SYNONYMS = dict.fromkeys(("extends", "parent", "based_on"), "inherits") | {"targets": "processors", "name": "family"}
 _EXPECTED = {"record": "a mapping", "mapping": "a mapping", "list": "a list", "int": "a number", "bits": "a bit range"}
 
 
@@ -145,8 +147,8 @@ class _Decoder:
             return name, shape_of(retired[name]) if retired[name] else None
         # Keys that start with x- are the user's own, a place to keep anchors.
         if name not in fields and not name.startswith("x_"):
-            hint = suggestion(name, fields) or f"; the keys here are {', '.join(fields)}"
-            self.fail(node, f"unknown key {quoted(node.value)}{hint}")
+            hint = suggestion(_SYNONYMS.get(name, name), fields) or f"; the keys here are {', '.join(fields)}"
+            self.errors.append(UnknownKey(self.at(node), f"unknown key {quoted(node.value)}{hint}"))
         return name, fields.get(name)
 
 

@@ -1,7 +1,7 @@
 """Reads the built-in specs and the user's, and reports everything that is wrong with them at once."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,12 @@ class Spec:
 
     def processors(self) -> set[str]:
         return {item.value for item in self.stated("processors") or () if isinstance(item.value, str)}
+
+    def answers_to(self, name: str) -> bool:
+        """Whether --arch would take that name for this family, or for some of its processors."""
+        aliases = {item.value for item in self.stated("aliases") or ()}
+        named = (self.stated("products") or {}).keys() | (self.stated("generations") or {}).keys()
+        return name in self.processors() | aliases | named
 
     def isa(self) -> str:
         return next((isa for spec in self.lineage() if (isa := spec.stated("isa"))), "")
@@ -77,6 +83,14 @@ def read_specs(
     return specs, (*built_in_files, *user_files)
 
 
+def unused_parents(specs: Sequence[Spec]) -> Iterator[Diagnostic]:
+    """Such a spec is valid, but its author nearly always meant it to change something."""
+    for spec in specs:
+        if not spec.built_in and not spec.processors() and not any(other.parent is spec for other in specs):
+            message = f"{spec.name!r} has no effect: it has no 'processors', and no spec inherits from it"
+            yield Diagnostic(locate(spec.tree, ["family"]), message)
+
+
 def _is_format_1(tree: Tree) -> bool:
     return bool(tree.value["format"].value != SPEC_FORMAT)
 
@@ -105,8 +119,14 @@ def _link(specs: list[Spec], errors: list[Diagnostic]) -> None:
         if wanted is None:
             continue
         candidates = [named[key] for key in ((spec.built_in, wanted), (True, wanted)) if key in named]
-        # People know a processor's name sooner than its family's.
-        candidates += (s for s in specs if s.built_in and wanted in s.processors())
+        # People know a processor's or a product's name sooner than its family's.
+        answering = [other for other in specs if other.built_in and other.answers_to(wanted)]
+        if not candidates and len(answering) > 1:
+            spec.broken = True
+            message = f"{wanted!r} is several families; choose one of {', '.join(other.name for other in answering)}"
+            errors.append(Diagnostic(locate(spec.tree, ["inherits"]), message))
+            continue
+        candidates += answering
         spec.parent = next((other for other in candidates if other is not spec), next(iter(candidates), None))
         if spec.parent is None:
             spec.broken = True

@@ -17,7 +17,7 @@ _LATER = (
     ("access", "serial_system_stores"), ("access", "prefetches"), ("descriptor", "copy_to_lds"),
     ("assembly", "features"), ("assembly", "replay_feature"),
     ("assembly", "clause_window"), ("assembly", "half_registers"), ("assembly", "oldest_clang"),
-    ("descriptor", "no_merge"), ("atomics", "floats_in_any_memory"), ("fences", "acquire"),
+    ("descriptor", "no_merge"), ("descriptor", "fields"), ("atomics", "floats_in_any_memory"), ("fences", "acquire"),
 )  # fmt: skip
 _SPANS_CACHES = ("waits", "group_spans_caches")
 _MATRIX_ROW: dict[str, object] = {
@@ -64,7 +64,9 @@ def upgraded(tree: Tree, built_in: Sequence[Tree]) -> Tree:
     rows: dict[str, object] = {}
     groups: dict[str, object] = {}
     for name in hazards.keys() & {"store_data", "scalar_base"}:
-        whole = next(row for spec in built_in if (row := _at(spec, ["pipeline", "hazards", name])) and _at(row, ["rule"]))
+        whole = next(
+            row for spec in built_in if (row := _at(spec, ["pipeline", "hazards", name])) and _at(row, ["rule"])
+        )
         rows[name] = {**whole.value, "states": hazards[name]} if _value(tree, "hazards", name) else Special.REMOVED
     for number, (pattern, states) in enumerate((_value(tree, "hazards", "matrix") or {}).items()):
         if isinstance(states.value, int) and states.value:
@@ -95,7 +97,9 @@ def migrated(merged: Tree, stated: Sequence[Tree], known: Tree | None) -> Tree:
         merged = _replaced(merged, path, value)
     # Stores have a counter of their own on just those GPUs, of the ones that format 1 knew, where a group spans caches.
     if (stores := _at(merged, ["waits", "stores"])) and not any(_at(tree, _SPANS_CACHES) for tree in stated):
-        merged = _replaced(merged, _SPANS_CACHES, stores._replace(value=stores.value != _value(merged, "waits", "loads")))
+        merged = _replaced(
+            merged, _SPANS_CACHES, stores._replace(value=stores.value != _value(merged, "waits", "loads"))
+        )
     return _of_ptx(merged, known) if _value(merged, "isa") == "ptx" else merged
 
 

@@ -230,6 +230,8 @@ class Assembly(NamedTuple):
     oldest_clang: Annotated[int, Between(0, 999)] = 0
     numbered: Name | None = None
     portable: tuple[Name, ...] = ()
+    brands: tuple[Word, ...] = ()
+    editions: tuple[Glob, ...] = ()
     detectors: dict[Name, DetectorFlags] = {}
     triple: Name = "unknown"
     nop: Mnemonic | None = None

@@ -11,7 +11,9 @@ _NUMBER = "^(0|[1-9][0-9_]*|0[xX][0-9a-fA-F_]+|0[bB][01_]+|0[oO][0-7_]+)$"
 def json_schema(record: type, newest_format: int, required: list[str]) -> dict[str, Any]:
     """Only the top level has required keys: everything else may be inherited."""
     schema = _schema(shape_of(record))
-    schema["properties"]["format"] = {"enum": [kind(number) for number in range(1, newest_format + 1) for kind in (int, str)]}
+    schema["properties"]["format"] = {
+        "enum": [kind(number) for number in range(1, newest_format + 1) for kind in (int, str)]
+    }
     return {"$schema": "http://json-schema.org/draft-07/schema#", **schema, "required": required}
 
 

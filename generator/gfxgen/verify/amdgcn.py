@@ -188,7 +188,9 @@ class _Build:
         own = self.compiled.own
         roles = read_roles(own)
         self.reader = Reader(compiler.assembly, counters=roles)
-        self.listing: Listing = read_listing(self.compiled.own_text + self.compiled.others, self.reader, own.descriptors)
+        self.listing: Listing = read_listing(
+            self.compiled.own_text + self.compiled.others, self.reader, own.descriptors
+        )
         counters = Counters({}, writes_in_order=True)
         hardware = Hardware(self.reader, self.compiled.wave_size, None, counters, roles["lds"], shares_cache(own))
         layout = read_layout(observe(descriptors, self.listing, hardware), target.family)

@@ -51,7 +51,9 @@ def check_matrix_stores(listing: Listing) -> Iterator[Outcome]:
             writers = (at for at in flow.of_kind("vector") if flow.code[at].mnemonic == mnemonic)
             if name.startswith("probeMatrix"):
                 early = [flow.code[store].text for writer in writers for store in _too_soon(flow, writer, states)]
-                what = f"a matrix result through {name.removeprefix('probeMatrix')[:-2]} at {SCOPES[int(name[-2])]} scope"
+                what = (
+                    f"a matrix result through {name.removeprefix('probeMatrix')[:-2]} at {SCOPES[int(name[-2])]} scope"
+                )
                 yield expect("hazards", not early, what, f"{states} wait states after {mnemonic}", "; ".join(early))
 
 

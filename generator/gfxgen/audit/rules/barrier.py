@@ -5,7 +5,7 @@ from itertools import islice
 
 from gfxgen.audit.rules.base import Fault, Subject
 from gfxgen.audit.rules.places import Places, is_shared, only_reads, touches_lds
-from gfxgen.isa.control.counting import Unfinished
+from gfxgen.isa.control.walk import Unfinished
 from gfxgen.isa.decoding.instructions import Instruction, Queue
 from gfxgen.isa.decoding.patterns import matches
 from gfxgen.spec.instructions import instructions

@@ -1,9 +1,10 @@
-"""A buffer descriptor's last word is a constant that belongs to another family."""
+"""A buffer descriptor's last word is a constant that is wrong for this GPU, such as another family's."""
 
 from collections.abc import Iterator
 
 from gfxgen.audit.rules.base import Fault, Subject
 from gfxgen.audit.rules.places import known_access
+from gfxgen.backends.amdgcn.sections import Descriptor
 from gfxgen.isa.decoding.accesses import space_of
 from gfxgen.isa.decoding.patterns import matches
 from gfxgen.isa.decoding.registers import Registers
@@ -29,7 +30,16 @@ def find(subject: Subject) -> Iterator[Fault]:
                 continue
             seen.add((writer, last))
             word = subject.values.result(writer, Registers(last))
-            if word is not None and word in subject.target.other_words:
-                family = subject.target.other_words[word]
-                message = f"the descriptor's word 3 is {word:#010x}, which is {family}'s; loads may return zeros"
+            if word is not None and (message := _complaint(word, descriptor, subject.target.other_words.get(word))):
                 yield Fault(NAME, "warning", writer, index, message, f"use {descriptor.word3:#010x}")
+
+
+def _complaint(word: int, descriptor: Descriptor, owner: str | None) -> str:
+    """`owner` is another family that has this very word."""
+    faults = descriptor.faults_of(word)
+    # A word that is merely different may be right. So may one for scratch memory, which is laid out by lane.
+    by_lane = descriptor.fields.get("add_tid")
+    if not faults or not (owner or descriptor.fields) or (by_lane and word & by_lane.bits.mask):
+        return ""
+    whose = f", which is {owner}'s" if owner else ""
+    return f"the descriptor's word 3 is {word:#010x}{whose}; {faults[0]}"

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from gfxgen.backends.amdgcn import enumerators, policy, rules
+from gfxgen.backends.amdgcn import enumerators, modifiers, policy, rules
 from gfxgen.backends.amdgcn.counters import layout
 from gfxgen.backends.amdgcn.facts import Facts, facts_of
 from gfxgen.backends.amdgcn.operand import operand_of
-from gfxgen.backends.base import Backend, Spelling
+from gfxgen.backends.base import AccessKind, Backend, Reading, Spelling
 from gfxgen.backends.coherence import Meaning
 from gfxgen.backends.family import Family
 from gfxgen.spec.model import Direction, Hint, Scope
@@ -27,6 +27,12 @@ class Amdgcn(Backend):
         operand = operand_of(family.policy)
         bits = policy.scope_bits(family, direction, scope) | operand.hint_bits(direction, hint)
         return Spelling(operand.spell(direction, bits), bits)
+
+    def modifiers(self, family: Family) -> set[str]:
+        return modifiers.every_modifier(family)
+
+    def read_modifiers(self, family: Family, kind: AccessKind | None, words: Sequence[str]) -> Reading:
+        return modifiers.read_atomic(family, words) if kind == "atomic" else modifiers.read_access(family, kind, words)
 
     def meaning(self, family: Family, value: int, name: str) -> Meaning:
         return enumerators.meaning(family, value, name)

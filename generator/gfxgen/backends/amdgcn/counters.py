@@ -1,6 +1,6 @@
 """Wait counters: their encodings, and the text of a wait or of padding."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from gfxgen.backends.family import Family
 from gfxgen.backends.lowered import Lines
@@ -22,6 +22,19 @@ def decode(waits: Waits, immediate: int) -> dict[str, int]:
         for bits in reversed(waits.counters[name].bits):
             counts[name] = counts[name] << bits.width | (immediate & bits.mask) >> bits.low
     return counts
+
+
+def encode(waits: Waits, counts: Mapping[str, int]) -> int | None:
+    """None if one of the counters is not in the combined wait. Those left out wait for nothing."""
+    if not counts.keys() <= set(waits.immediate):
+        return None
+    immediate = 0
+    for name in waits.immediate:
+        rest = counts.get(name, largest(waits.counters[name]))
+        for bits in waits.counters[name].bits:
+            immediate |= rest << bits.low & bits.mask
+            rest >>= bits.width
+    return immediate
 
 
 def layout(counter: Counter) -> str:

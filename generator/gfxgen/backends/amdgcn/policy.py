@@ -25,7 +25,7 @@ class Table(NamedTuple):
 
 
 class PolicyFacts(NamedTuple):
-    """Bits are C++, by their names. `unsafe_for_loads` has an enumerator's bits, and what a load gets in their place."""
+    """Bits are C++, by their names. `unsafe_for_loads` has an enumerator's bits, and what a load gets instead."""
 
     bits: tuple[Bit, ...]
     mask: str

@@ -19,15 +19,39 @@ OperandGlob = Annotated[
 WaitStates = Annotated[int, Between(0, 64)]
 
 
+Word32 = Annotated[int, Between(0, 0xFFFFFFFF)]
+
+
+class DescriptorField(NamedTuple):
+    """A field of a descriptor's word 3 that matters to an access with no index and no format."""
+
+    bits: Bits
+    otherwise: str
+    must_be: Word32 | None = None
+    must_not_be: Word32 | None = None
+
+
 class Descriptor(NamedTuple):
     """The 128-bit buffer descriptor, and the bytes per lane that a buffer load can copy straight to LDS."""
 
     source: str
     base: Bits
     size: Bits
-    word3: Annotated[int, Between(0, 0xFFFFFFFF)]
+    word3: Word32
     copy_to_lds: tuple[Literal[4, 12, 16], ...] = ()
     no_merge: Bits | None = None
+    fields: dict[Word, DescriptorField] = {}
+
+    def faults_of(self, word3: int) -> list[str]:
+        """What is wrong with that word here. With no `fields`, only this spec's own word is known to be right."""
+        if word3 != self.word3 and not self.fields:
+            return [f"only {self.word3:#010x} is known to be right"]
+        values = ((name, field, (word3 & field.bits.mask) >> field.bits.low) for name, field in self.fields.items())
+        return [
+            f"{name} is {value}: {field.otherwise}"
+            for name, field, value in values
+            if value == field.must_not_be or field.must_be not in (None, value)
+        ]
 
 
 class Hazards(NamedTuple):
@@ -36,6 +60,13 @@ class Hazards(NamedTuple):
     source: str
     clause: WaitStates = 0
     before_store: tuple[Word, ...] = ()
+
+
+class Apertures(NamedTuple):
+    """For the GPUs that have no register for where LDS lies among flat addresses."""
+
+    macro: Identifier
+    lds_argument: Annotated[int, Between(0, 255)]
 
 
 class Syntax(NamedTuple):
@@ -47,6 +78,7 @@ class Syntax(NamedTuple):
     longest_sleep: Annotated[int, Between(1, 1 << 16)] = 1
     read_group: Annotated[int, Between(0, 1 << 16)] = 0
     discarding: tuple[Modifier, ...] = ()
+    apertures: Apertures | None = None
 
 
 class TransposedLoad(NamedTuple):

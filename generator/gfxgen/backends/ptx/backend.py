@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from gfxgen.backends.base import Backend, Spelling
+from gfxgen.backends.base import AccessKind, Backend, Reading, Spelling
 from gfxgen.backends.coherence import Meaning, meaning_without_bits
 from gfxgen.backends.family import Family, number_of
 from gfxgen.backends.ptx import rules
 from gfxgen.backends.ptx.facts import Facts, facts_of, fence_of
-from gfxgen.spec.model import SCOPES, Direction, Hint, Scope
+from gfxgen.spec.model import HINTS, SCOPES, Direction, Hint, Scope
 
 
 class Ptx(Backend):
@@ -33,6 +33,22 @@ class Ptx(Backend):
     def spell(self, family: Family, direction: Direction, scope: Scope, hint: Hint) -> Spelling:
         table = family.policy.of(direction)
         return Spelling(table.of(scope) + table.of(hint))
+
+    def modifiers(self, family: Family) -> set[str]:
+        hints = {table.of(hint) for table in (family.policy.load, family.policy.store) for hint in HINTS[1:]}
+        ordered = family.ordered
+        return hints | ({*ordered.scopes.values(), *ordered.orders.values(), ordered.any_memory} if ordered else set())
+
+    def read_modifiers(self, family: Family, kind: AccessKind | None, words: Sequence[str]) -> Reading:
+        text, ordered = "".join(words), family.ordered
+        if not ordered or not set(words) <= self.modifiers(family):
+            return Reading(warning=f"there is no '{' '.join(words)}' here")
+        named = (scope for scope in reversed(SCOPES) if ordered.scopes.get(scope) in words)
+        default: Scope = "system" if ordered.any_memory in words else "device" if kind == "atomic" else "wave"
+        table = family.policy.store if kind == "store" else family.policy.load
+        hint = next((hint for hint in HINTS if table.of(hint) in words), "regular").replace("_", "-")
+        reading = Reading(next(named, default), hint)
+        return reading._replace(store=text) if kind == "store" else reading._replace(load=text)
 
     def meaning(self, family: Family, value: int, name: str) -> Meaning:
         found = meaning_without_bits(family.coherence, value, name)

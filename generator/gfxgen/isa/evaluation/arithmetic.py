@@ -101,7 +101,7 @@ class Effect:
             raise Unknown(text)
         for name, operand in zip(sources, texts, strict=True):
             self.operands[name] = operand_of(operand, 64 if name.isupper() else 32, float_width)
-        self.functions = FUNCTIONS | {"__builtins__": {}}
+        self.functions: dict[str, object] = FUNCTIONS | {"__builtins__": {}}
         self._modify(text, options_of(text))
         self.in_lane = FunctionType(statement.code, self.functions)
 

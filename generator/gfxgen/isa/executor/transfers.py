@@ -119,16 +119,16 @@ class Transfer:
                 memory.poke(*span, value >> shift)
         else:
             width = 8 * self.access.size
-            for span, *parts in zip(self.spans, *self.data, strict=True):
+            for lane, span in enumerate(self.spans):
                 self.values.append(old := memory.peek(*span))
                 if span[2]:
-                    operand = sum(part << position * width for position, part in enumerate(parts))
+                    operand = sum(column[lane] << position * width for position, column in enumerate(self.data))
                     memory.poke(*span, updated(self.operation, span[2], old, operand))
 
     def deliver(self, registers: RegisterFile) -> None:
         access, values, width = self.access, self.values, 8 * self.access.size
-        target = access.result
-        if not target.registers:
+        target, run = access.result, access.result.registers
+        if not run:
             return
         if len(access.offsets) > 1:
             count = len(self.lanes)
@@ -138,5 +138,5 @@ class Transfer:
         elif access.extension in _HALVES:
             target = target._replace(part=_HALVES[access.extension])
         elif access.operation.startswith("swap"):
-            target = Operand(Registers(target.registers.first, access.size // _DWORD))
+            target = Operand(Registers(run.first, access.size // _DWORD))
         registers.write(target, self.lanes, values)

@@ -37,7 +37,7 @@ class Endless(Exception):
 
 
 class Hardware(NamedTuple):
-    """What the executor needs to know of a GPU. `shared_cache` says that a workgroup's waves all use one vector cache."""
+    """What the executor needs to know of a GPU. `shared_cache` says that a workgroup uses one vector cache."""
 
     reader: Reader
     wave_size: int
@@ -208,7 +208,9 @@ class Wave:
         access, registers = access_of(instruction), self.registers
         lanes = [0] if instruction.kind == "scalar_load" else registers.active()
         self.used_stack = on_stack = self._is_on_stack(access)
-        spans = self._stack_spans(access, lanes) if on_stack else spans_of(access, registers, lanes, self.hardware.layout)
+        spans = (
+            self._stack_spans(access, lanes) if on_stack else spans_of(access, registers, lanes, self.hardware.layout)
+        )
         if access.operation == "copy":
             load = Transfer(instruction, access, "load", "vector", lanes, spans)
             store = Transfer(instruction, access, "store", "copy", lanes, lds_spans_of(access, registers, lanes))
@@ -231,7 +233,9 @@ class Wave:
         data = [self.registers.read(operand, lanes) for operand in access.data]
         return Transfer(instruction, access, access.operation, path, lanes, spans, data)
 
-    def _flat(self, instruction: Instruction, access: Access, lanes: Sequence[int], spans: list[Span]) -> list[Transfer]:
+    def _flat(
+        self, instruction: Instruction, access: Access, lanes: Sequence[int], spans: list[Span]
+    ) -> list[Transfer]:
         """Its lanes in LDS finish with the LDS counter, and the others with the counter of global accesses."""
         transfers = []
         for path, in_lds in (("lds", True), ("vector", False)):

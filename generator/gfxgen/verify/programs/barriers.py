@@ -37,7 +37,9 @@ def _named(name: str, arguments: str, waves: int, partner: str) -> _Meeting:
     state = Region("state", 4, "lds", exclusive=False)
     barriers = "reinterpret_cast<api::named_barriers*>(STATE)"
     reset = Order(f"if (t == 0) {barriers}->reset(); OWN_BARRIER();", (Barrier.NAMED_RESET,), WAVES, state)
-    return _Meeting(name, Order(f"{barriers}->sync({arguments});", (Barrier.NAMED,), waves, state), partner, True, (reset,))
+    return _Meeting(
+        name, Order(f"{barriers}->sync({arguments});", (Barrier.NAMED,), waves, state), partner, True, (reset,)
+    )
 
 
 _WAVE = _Meeting("wave_barrier", Order("api::wave_barrier();", (Barrier.WAVE,), 1), "me ^ 1", True)
@@ -50,7 +52,14 @@ _SPLIT = _Meeting(
     False,
 )
 _NAMED = _named("a named barrier", "15, 2", WAVES, "mate")
-_OURS = (_WAVE, _LDS, _GROUP, _SPLIT, _NAMED, _named("a named barrier for each wave", "1 + (t >= wave), 1", 1, "me ^ 1"))
+_OURS = (
+    _WAVE,
+    _LDS,
+    _GROUP,
+    _SPLIT,
+    _NAMED,
+    _named("a named barrier for each wave", "1 + (t >= wave), 1", 1, "me ^ 1"),
+)
 _OWN = _Meeting("__syncthreads", Order("OWN_BARRIER();", (), WAVES), "mate", True)
 
 # A way to load, and one to store.
@@ -95,11 +104,17 @@ def _copies(route: Route, size: int) -> Iterator[Scenario]:
     def scenario(temptation: model.Temptation, story: str, *body: Statement) -> Scenario:
         return Scenario(temptation, story, subject, body)
 
-    yield scenario("hoist", "a copy of what was just stored", Store(PLAIN, source, "me", "t"), copy, *finish, read, take)
-    yield scenario("hoist", "a copy over what was just stored", Store(PLAIN, tile, "me", "t"), copy, *finish, read, take)
+    yield scenario(
+        "hoist", "a copy of what was just stored", Store(PLAIN, source, "me", "t"), copy, *finish, read, take
+    )
+    yield scenario(
+        "hoist", "a copy over what was just stored", Store(PLAIN, tile, "me", "t"), copy, *finish, read, take
+    )
     old = Load("y", PLAIN, tile), refill, Use("y")
     yield scenario("hoist", "a copy over what was just read", *old, *finish, read, take)
-    yield scenario("sink", "a copy whose source then changes", copy, *finish, Store(PLAIN, source, "mate", "t"), read, take)
+    yield scenario(
+        "sink", "a copy whose source then changes", copy, *finish, Store(PLAIN, source, "mate", "t"), read, take
+    )
     for meeting in (*_OURS, _OWN) if route.kind is not Copy.ASYNC else (_GROUP, _NAMED):
         across = copy, meeting.barrier, read._replace(at=meeting.partner), take
         yield scenario("sink", f"a copy before {meeting.name}", *meeting.setup, *across)
@@ -113,7 +128,9 @@ def _copies(route: Route, size: int) -> Iterator[Scenario]:
     ring = Repeat((ahead, wait_for_older, _LDS.barrier, read._replace(at=f"mate + {other}"), take, _LDS.barrier))
     yield scenario("reorder", "a ring of two tiles", copy, ring, wait)
     if not route.is_ordinary:
-        yield scenario("reuse", "the same copy in each pass of a loop", Repeat((copy, *finish, read, take, _LDS.barrier)))
+        yield scenario(
+            "reuse", "the same copy in each pass of a loop", Repeat((copy, *finish, read, take, _LDS.barrier))
+        )
 
 
 def scenarios() -> Iterator[Scenario]:

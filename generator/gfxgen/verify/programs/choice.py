@@ -46,7 +46,7 @@ def selection(scenarios: Sequence[Scenario]) -> list[Program]:
 
 
 def mixture(scenarios: Sequence[Scenario], seed: int) -> Program:
-    """Scenarios with their statements shuffled together. Each has memory of its own, so none changes another's result."""
+    """Scenarios with their statements shuffled together. Each has memory of its own, so no result changes."""
     choice = random.Random(seed)
     chosen = choice.sample(scenarios, _MIXED)
     turns = [number for number, scenario in enumerate(chosen) for _ in scenario.body]

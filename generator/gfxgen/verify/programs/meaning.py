@@ -92,7 +92,9 @@ class Meaning:
             match statement:
                 case Load(variable, route, region, at, use):
                     loaded = self._load(route, region, array(region), value_of(at))
-                    names[variable] = sum(_digest(dwords) if use == "digest" else dwords[0] for dwords in loaded) & _WORD
+                    names[variable] = (
+                        sum(_digest(dwords) if use == "digest" else dwords[0] for dwords in loaded) & _WORD
+                    )
                 case Store(route, region, at, text):
                     dwords = [(k + 1) * value_of(text) & _WORD for k in range(region.size // 4)]
                     self._store(route, region, array(region), value_of(at), dwords)

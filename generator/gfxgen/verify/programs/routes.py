@@ -11,6 +11,7 @@ from gfxgen.verify.programs.model import Region, Route, Space
 PLAIN = Route()
 _LOADS = (Access.LOAD, Atomic.LOAD_ACQUIRE, Access.LOAD_BATCH, Access.LOAD_GATHER, Span.LOAD, Buffer.GET)
 _STORES = (Access.STORE, Atomic.STORE_RELEASE, Access.STORE_BATCH, Access.STORE_SCATTER, Span.STORE, Buffer.SET)
+_TAKE_VOLATILE = (Access.LOAD, Access.STORE, Span.LOAD, Span.STORE, Buffer.GET, Buffer.SET)
 # The size and the hint choose between the compiler's atomic, its builtins and a buffer instruction.
 _FORMS: tuple[tuple[int, Hint], ...] = ((4, "regular"), (16, "regular"), (8, "non_temporal"), (16, "non_temporal"))
 _SPACES: tuple[Space, ...] = ("global", "lds", "generic global", "generic lds")
@@ -28,9 +29,9 @@ def scoped_ways(*, loads: bool) -> Iterator[Way]:
             yield Route(kind, next(scopes), hint), size, space
         if isinstance(kind, Buffer) and space == "global":
             yield Route(kind, next(scopes), hint, long=True), size, space
-        if kind in (Access.LOAD, Access.STORE, Span.LOAD, Span.STORE, Buffer.GET, Buffer.SET) and hint == "regular":
-            if space == "global" or (space == "lds" and not isinstance(kind, Span)):
-                yield Route(kind, volatile=True), size, space
+        reaches = space == "global" or (space == "lds" and not isinstance(kind, Span))
+        if kind in _TAKE_VOLATILE and hint == "regular" and reaches:
+            yield Route(kind, volatile=True), size, space
 
 
 def own_atomic(scope: Scope) -> Route:
@@ -67,11 +68,11 @@ def _span(route: Route, region: Region, pointer: str) -> str:
     return f"api::make_global_span<{_policy(route)}>({pointer}, {2 * region.stride})"
 
 
-def load_source(route: Route, region: Region, base: str, at: str, use: str) -> str:
-    """An expression: `use` of what is loaded, added up over a batch."""
+def load_source(route: Route, region: Region, base: str, at: str, use: str, *, whole_batch: bool = True) -> str:
+    """An expression: `use` of what is loaded. For a batch it is the sum over both loads, or else of the first alone."""
     kind, element = route.kind, f"element<{region.size}>"
     pointer = f"({'volatile ' * route.volatile}{element}*){base}"
-    function, second = f"api::{kind}<{_policy(route)}>", f" + {use}(x[1])"
+    function, second = f"api::{kind}<{_policy(route)}>", f" + {use}(x[1])" * whole_batch
     if kind is None and route.scope != "wave":
         return f"__hip_atomic_load((unsigned*)({pointer} + ({at})), __ATOMIC_RELAXED, {2 + SCOPES.index(route.scope)})"
     if kind is Access.LOAD_BATCH:
@@ -81,7 +82,9 @@ def load_source(route: Route, region: Region, base: str, at: str, use: str) -> s
         return f"({{ {element} x[2]; {bases}; {function}(x, bases, {at}); {use}(x[0]){second}; }})"
     if kind is Buffer.GET:
         buffer, each = _buffer(route, region, base)
-        return f"{use}(__builtin_bit_cast({element}, {buffer}.Get<{_value_type(route, region)}>({each} * ({at}), true)))"
+        return (
+            f"{use}(__builtin_bit_cast({element}, {buffer}.Get<{_value_type(route, region)}>({each} * ({at}), true)))"
+        )
     if kind is Span.LOAD:
         return f"{use}({_span(route, region, pointer)}.load({at}))"
     return f"{use}({function}({pointer} + ({at})))" if kind else f"{use}(({pointer})[{at}])"
@@ -91,7 +94,7 @@ def spin_source(route: Route, region: Region, base: str, at: str, value: str) ->
     if route.kind is Barrier.SPIN_UNTIL:
         pointer = f"(element<{region.size}>*){base} + ({at})"
         return f"api::spin_until<{_policy(route)}>({pointer}, [=](auto x) {{ return first(x) == unsigned({value}); }});"
-    return f"while ({load_source(route, region, base, at, 'first')} != unsigned({value})) {{}}"
+    return f"while ({load_source(route, region, base, at, 'first', whole_batch=False)} != unsigned({value})) {{}}"
 
 
 def store_source(route: Route, region: Region, base: str, at: str, value: str) -> str:

@@ -83,7 +83,9 @@ def _place(region: Region, name: str) -> str:
         f"unsigned* const {name} = {pointer.get(region.space, f'one ? given_{name} : lds_{name}')};",
     ]
     # The executor fills and inspects LDS itself. The compiler would delete an array that nothing writes or reads.
-    return "\n    ".join([*lines, f"if (zero) {{ given_{name}[0] = lds_{name}[g]; lds_{name}[one] = given_{name}[1]; }}"])
+    return "\n    ".join(
+        [*lines, f"if (zero) {{ given_{name}[0] = lds_{name}[g]; lds_{name}[one] = given_{name}[1]; }}"]
+    )
 
 
 def _source(program: Program, number: int) -> str:
@@ -103,7 +105,8 @@ def _source(program: Program, number: int) -> str:
         helper = f"{head} probeHelper{number}({parameters('')}) {{\n    {body}\n}}\n"
         body = f"probeHelper{number}({', '.join([*NUMBERS, 'out', *(name for name, _ in regions)])});"
     places = "\n    ".join(_place(region, name) for name, region in regions)
-    return f"// {program}\n{helper}PROGRAM {kernel_name(number)}({parameters('given_')}) {{\n    {places}\n    {body}\n}}\n"
+    kernel = f"PROGRAM {kernel_name(number)}({parameters('given_')})"
+    return f"// {program}\n{helper}{kernel} {{\n    {places}\n    {body}\n}}\n"
 
 
 def source_of(programs: Sequence[Program]) -> str:
