@@ -42,7 +42,7 @@ def subject(folder):
 def programs(folder, first_seed, mixtures):
     """Less those for functions that older headers lack."""
     names = set(re.findall(r"\w+", "".join(subject(folder).headers.values())))
-    scenarios = scenarios_for({kind for kind in subject(folder).kinds() if names >= {*kind.qualified.split("::")}})
+    scenarios = scenarios_for({kind for kind in subject(folder).kinds() if names >= {*str(kind).split("::")}})
     every = [*every_program(scenarios), *(mixture(scenarios, first_seed + number) for number in range(mixtures))]
     return random.Random(first_seed).sample(every, len(every))
 

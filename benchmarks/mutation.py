@@ -10,9 +10,9 @@ from support.mutants import verdict
 
 
 def _score(tally):
-    caught = tally["failed"] + tally["unchecked"] + tally["noted"]
-    how = f"{tally['noted']} by a note, {tally['unchecked']} as unchecked; {tally['same']} changed no instruction"
-    return f"caught {caught} of {caught + tally['survived'] + tally['same']} ({how})"
+    caught, missed = tally["failed"] + tally["unchecked"], tally["survived"] + tally["noted"] + tally["same"]
+    how = f"{tally['unchecked']} as unchecked; of the rest, {tally['noted']} got a note and {tally['same']} changed no code"
+    return f"caught {caught} of {caught + missed} ({how})"
 
 
 def main():

@@ -19,7 +19,7 @@ ON_DEVICE void meet(const peers& all, int rank, unsigned epoch) {
     gfxgen::group_barrier();
     if (const int peer = thread_index(); peer < ranks) {
         gfxgen::store_release<scope::system>(all.flags[peer] + rank, epoch);
-        spin_until([&] { return gfxgen::load_acquire<scope::system>(all.flags[rank] + peer) >= epoch; });
+        gfxgen::spin_until<scope::system>(all.flags[rank] + peer, or_give_up([=](unsigned seen) { return seen >= epoch; }));
     }
     gfxgen::group_barrier();
 }
@@ -34,7 +34,7 @@ KERNEL all_reduce(peers all, line* results, unsigned count, unsigned rounds) {
         for (unsigned at = thread_index(); at < count; at += block_size()) {
             line sum{};
             for (line* const buffer : all.buffer) {
-                const line got = gfxgen::load<scope::system>(buffer + at);
+                const line got = gfxgen::make_global_span<scope::system>(buffer, count).load(at);
                 for (int k = 0; k < 4; ++k) sum.words[k] += got.words[k];
             }
             for (int k = 0; k < 4; ++k) result[at].words[k] += sum.words[k];

@@ -9,16 +9,15 @@ struct grid_barrier {
     unsigned expected = 0;
 
     // The first barrier gathers the block's stores, so that one thread's release publishes them all. That thread does
-    // not wait for its addition to come back: it is already polling. Each acquire empties a cache, so the polls are
-    // relaxed and one acquire follows them.
+    // not wait for its addition to come back: it is already polling.
     ON_DEVICE void sync() {
         using gfxgen::scope;
         expected += blocks;
         gfxgen::group_barrier();
         if (portable::thread_index() == 0) {
             gfxgen::fetch_add<scope::device, gfxgen::order::release>(arrived, 1);
-            portable::spin_until([&] { return static_cast<int>(gfxgen::load<scope::device>(arrived) - expected) >= 0; });
-            gfxgen::load_acquire<scope::device>(arrived);
+            const auto all_have_come = [&](unsigned count) { return static_cast<int>(count - expected) >= 0; };
+            gfxgen::spin_until<scope::device>(arrived, portable::or_give_up(all_have_come));
         }
         gfxgen::group_barrier();
     }

@@ -16,11 +16,12 @@ KERNEL pass_lines(line* ring, unsigned* taken, unsigned count, unsigned* sums) {
     for (unsigned n = 0; n < count; ++n) {
         line* const slot = ring + n % slots * lanes + lane;
         if (block_index() == 0) {
-            if (!spin_until([&] { return n - gfxgen::load<scope::device>(taken + lane) < slots; })) return;
+            if (!keep_trying([&] { return n - gfxgen::load<scope::device>(taken + lane) < slots; })) return;
             gfxgen::non_caching_store(slot, {{n, lane, n * lane}, n + 1});
         } else {
-            line got;
-            if (!spin_until([&] { return (got = gfxgen::non_caching_load(slot)).flag == n + 1; })) return;
+            const auto is_new = [=](line seen) { return seen.flag == n + 1; };
+            const line got = gfxgen::spin_until<scope::system, gfxgen::order::relaxed>(slot, or_give_up(is_new));
+            if (!is_new(got)) return;
             sum = sum * 31 + got.data[0] + got.data[1] + got.data[2];
             gfxgen::store<scope::device>(taken + lane, got.flag);
         }

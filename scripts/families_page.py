@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from gfxgen.backends.family import Family
 from gfxgen.backends.load import BACKENDS, load_catalog
-from gfxgen.spec.model import DIRECTIONS, HINTS, SCOPES, SIZES
+from gfxgen.spec.model import DIRECTIONS, HINTS, SCOPES
 
 
 def table(title: str, note: str, head: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
@@ -46,9 +46,6 @@ def page() -> str:
     rows = ([f.family, *(BACKENDS[f.isa].describe_wait(f, getattr(f.waits, role)) for role in roles)] for f in families)
     note = "A counter with bits is a field of the combined wait."
     sections.append(table("Waits", note, [f"`wait_{role}`" for role in roles], rows))
-    for direction in DIRECTIONS:
-        rows = ([f.family, *(code(getattr(f.access, direction)[size]) for size in SIZES)] for f in families)
-        sections.append(table(f"Mnemonics of {direction}s", "By size in bytes.", SIZES, rows))
     return "\n".join(sections)
 
 

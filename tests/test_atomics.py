@@ -133,9 +133,9 @@ def test_nvidia_has_ordered_instructions_and_keeps_hints(build, tmp_path):
     hinted = "KERNEL k(line* p) { p[1] = load<scope::wave | temporal::non_temporal>(p); }"
     run(need("nvcc"), *flags, write("k.cu", f'#include "communication.hip"\n{hinted}'), "-o", "k.ptx")
     assert set(re.findall(r"[\w.:]+", (tmp_path / "k.ptx").read_text())) >= {
-        "ld.acquire.gpu.global.b32",
-        "st.release.sys.global.b128",
-        "atom.relaxed.gpu.global.add.u64",
+        "ld.acquire.gpu.b32",
+        "st.release.sys.b128",
+        "atom.relaxed.gpu.add.u64",
         "red.relaxed.gpu.global.add.u64",
         "fence.sc.sys",
         "ld.global.L1::no_allocate.b128",

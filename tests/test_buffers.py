@@ -26,16 +26,18 @@ def test_the_hardwares_rule_on_the_cpu(build):
     assert run(build.host(f"#include <initializer_list>\n{program}")).stdout == "7 0 0 6 "
 
 
-def test_with_no_check_nvidias_code_is_that_of_pointers(build, tmp_path):
+def test_with_no_check_nvidias_code_is_that_of_a_span(build, tmp_path):
     source = """#include "kernel.hpp"
     KERNEL ours(line* p, int n) { const auto b = make_dynamic_buffer<Global, scope::system, range_check::none>(p, n);
         b.Set(THREAD + 256, true, b.Get<line>(THREAD, true)); }
-    KERNEL bare(line* p, int n) { store<scope::system>(p + (THREAD + 256), load<scope::system>(p + THREAD)); }"""
+    KERNEL bare(line* p, int n) { const auto span = make_global_span<scope::system>(p, 4096);
+        span.store(THREAD + 256, span.load(THREAD)); }"""
     flags = ["-std=c++17", "-arch=sm_90", f"-I{build.headers}", f"-I{CPP}", "-ptx", "-o", "k.ptx"]
     run(need("nvcc"), *flags, write("k.cu", source))
     bodies = (tmp_path / "k.ptx").read_text().split(".entry")[1:]
     ours, bare = (re.findall(r"^\s*([a-z][\w.]+) ", body, re.MULTILINE) for body in bodies)
-    assert ours == bare
+    assert len(ours) <= len(bare)
+    assert [name for name in ours if "volatile" in name] == ["ld.volatile.global.b128", "st.volatile.global.b128"]
 
 
 @pytest.mark.parametrize(
@@ -99,7 +101,7 @@ def test_transposed_loads(build, target, space, value, expected):
     if expected:
         assert expected in [line.split()[0] for line in build.kernels(source, target)["k"]]
     else:
-        assert "no transposed loads" in build.refused(source, target)
+        assert "no transposed load" in build.refused(source, target)
 
 
 @pytest.mark.parametrize(("maker", "expected"), [("", "buffer_atomic_add_x2 0"), ("long_", "global_atomic_add_x2")])

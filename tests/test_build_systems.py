@@ -131,6 +131,20 @@ def test_cmake_takes_the_union_of_the_projects_targets():
     assert "// Targets: gfx90a gfx942 gfx1100 sm_80 sm_90 amdgcnspirv\n" in header
 
 
+@pytest.mark.parametrize(("asked", "found"), [("0.2", 0), ("0.3", 1), ("0.3.1", 0), ("0.4", 0), ("0.2...<0.4", 1)])
+def test_find_package_takes_only_the_series_that_was_asked_for(asked, found):
+    lines = f"cmake_minimum_required(VERSION 3.19)\nproject(p NONE)\nfind_package(gfxgen {asked})\n"
+    write("p/CMakeLists.txt", lines + 'file(WRITE found "${gfxgen_FOUND}")')
+    cmake("p", f"-Dgfxgen_DIR={gfxgen('cmake-dir').stdout.strip()}", env=WITH_GFXGEN)
+    assert Path("p/found").read_text() == str(found)
+
+
+def test_cmake_reads_no_config_that_it_was_not_given():
+    write(".git", ""), write("gfxgen.yaml", "format: 1\narch: [gfx1100]\n")
+    settings = ["-DGPU_TARGETS=gfx90a", f"-Dgfxgen_DIR={gfxgen('cmake-dir').stdout.strip()}"]
+    assert "// Targets: gfx90a\n" in library("find_package(gfxgen REQUIRED)", *settings, env=WITH_GFXGEN)
+
+
 def test_cmake_keeps_a_configs_targets_and_serves_all_for_a_native_that_finds_none(tmp_path):
     write("mine/own.yaml", "format: 1\narch: [gfx1100]\n")
     calls = "gfxgen_add_library(own CONFIG own.yaml)\ngfxgen_add_library(every ARCHS native)"

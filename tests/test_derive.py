@@ -22,6 +22,7 @@ COMPILERS |= {"gfx940": "clang-19", "gfx1310": "clang-23"}
 
 def observable(family):
     operand, waits, hazards = Operand(family.policy), family.waits, family.hazards
+    padding = map(family.pipeline.hazards.get, ("store_data", "scalar_base"))
     return {
         "wave": family.wave.sizes,
         "fields": {
@@ -34,12 +35,13 @@ def observable(family):
         ],
         "hint": [operand.hint_bits(d, "non_temporal") for d in DIRECTIONS],
         "atomic": family.policy.atomic,
-        "access": family.access[1:5],
+        "access": (family.access.splits_generic, family.access.serial_system_stores, family.access.store),
         "counters": {name: (counter.bits, counter.instruction) for name, counter in waits.counters.items()},
         "roles": (waits.loads, waits.stores, waits.lds, waits.scalar, waits.immediate),
         "widths": [waits.counters[name].width for name in (waits.loads, waits.lds)],
         "system atomics": family.atomics.system,
-        "states": (hazards.store_data, hazards.scalar_base, hazards.clause),
+        "states": (*(row.states if row else 0 for row in padding), hazards.clause),
+        "spans caches": waits.group_spans_caches,
         "waits": set(hazards.before_store),
     }
 
@@ -53,7 +55,7 @@ def test_blind(tmp_path, processor):
     blind = load_catalog(built_in_dir=vocabulary)
     assert not blind.families
     facts = derive(open_compiler(need(COMPILERS[processor]), blind.amd().assembly), processor)
-    specs = write("specs/derived.yaml", spec_text(processor, "amdgcn", facts)).parent
+    specs = write("specs/derived.yaml", spec_text(processor, "amdgcn", facts, load_catalog().families)).parent
     (derived,) = load_catalog([specs], vocabulary).families
     assert observable(derived) == observable(load_catalog().family_of(processor))
 

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from support import CPP, DATA, accesses, gfxgen, shape, write
+from gfxgen.isa.executor.memory import Memory
+from support import CPP, DATA, accesses, gfxgen, need, shape, write
+from support.running import bench
 
 UTILITY = Path("include/ck/utility")
 THEIRS = "amd_address_space c_style_pointer_cast data_type enable_if generic_memory_space_atomic amd_buffer_addressing"
@@ -54,7 +56,7 @@ def test_a_transposed_read_of_lds_transposes_or_does_not_compile(project):
         *out = ck::make_dynamic_buffer<ck::AddressSpaceEnum::Lds>(tile, 512).Get<half8, true>(8 * i, true); }""",
     )
     assert [line for line in project.kernels(source, "gfx1250")["k"] if line.startswith("ds_load_tr16_b128")]
-    assert "no transposed loads" in project.refused(source, "gfx942")
+    assert "no transposed load" in project.refused(source, "gfx942")
 
 
 def test_newer_members_call_that_projects_helpers(project):
@@ -85,3 +87,15 @@ def test_newer_members_call_that_projects_helpers(project):
     assert re.findall(
         r"; (prefetch|async|tensor)$", project.device(source, "gfx1250", "-S").read_text(), re.MULTILINE
     ) == ["prefetch", "async", "tensor"]
+
+
+def test_an_atomic_past_the_end_is_dropped_at_any_scope(project):
+    source = """#include "ck/utility/dynamic_buffer.hpp"
+    extern "C" __attribute__((global)) void k(float* sums, int n) {
+        ck::make_dynamic_buffer<ck::AddressSpaceEnum::Global, ck::AmdBufferCoherenceEnum::GLC>(sums, n)
+            .Update<ck::InMemoryDataOperationEnum::AtomicAdd, float>(__builtin_amdgcn_workitem_id_x(), true, 1.f); }"""
+    need("clang-22"), need("llvm-objdump-22")
+    sums = 0x1234_0000_0000
+    with bench("clang-22", "gfx90a", f"-I{project.headers.absolute()}") as found:
+        memory = found.run(found.image(source), "k", sums, 5, memory=Memory(bytes(256)))
+    assert [memory.peek("global", sums + 4 * at, 4) for at in range(64)] == [0x3F800000] * 5 + [0] * 59

@@ -50,12 +50,63 @@ def test_a_wait():
 
 
 def test_a_descriptor():
-    assert gfxgen("explain", "descriptor", "0x31014000").stdout.endswith("Right for: gfx101x, gfx103x\n")
+    assert gfxgen("explain", "descriptor", "0x31014000").stdout.endswith(
+        "Right for: gfx101x, gfx103x, gfx11, gfx120x\n"
+    )
+    # Triton's two words differ from ours only in fields that these accesses ignore.
+    assert rows("descriptor", "0x27000")["gfx94x"]["right"]
+    assert rows("descriptor", "0x31027000")["gfx11"]["right"]
+    assert rows("descriptor", "0x27000")["gfx11"]["faults"][0].startswith("oob_select is 0")
+    assert rows("descriptor", "0x7000")["gfx94x"]["faults"][0].startswith("format is 0")
+
+
+@pytest.mark.parametrize(
+    ("text", "family", "scope", "hint"),
+    [
+        ("sc0 sc1", "gfx94x", "system", "regular"),
+        ("sc0 sc1", "gfx90a", None, None),
+        ("glc", "gfx103x", "group", "regular"),
+        (
+            "global_load_dwordx4 v[0:3], v[4:5], off offset:16 sc1 nt // 000000001A40: DE5E8010",
+            "gfx94x",
+            "device",
+            "non-temporal",
+        ),
+        ("global_load_dword v0, v[4:5], off", "gfx94x", "wave", "regular"),
+        ("global_store_b32 v0, v1, s[0:1] th:TH_STORE_NT scope:SCOPE_SYS", "gfx120x", "system", "non-temporal"),
+        ("global_atomic_add v0, v1, v2, s[0:1] sc0", "gfx94x", "device", None),
+        ("ld.acquire.gpu.global.L1::no_allocate.b32 %r1, [%rd1];", "sm_9x", "device", "non-temporal"),
+    ],
+)
+def test_pasted_accesses(text, family, scope, hint):
+    for words in ([text], text.split()):
+        row = rows(*words)[family]
+        assert (row["scope"], row["hint"]) == (scope, hint)
+
+
+@pytest.mark.parametrize(
+    ("text", "family", "immediate", "waits_for"),
+    [
+        ("vmcnt(0)", "gfx94x", 0x0F70, ["loads", "stores"]),
+        ("s_waitcnt vmcnt(17) & lgkmcnt(0)", "gfx94x", 0x4071, ["loads", "stores", "lds", "scalar"]),
+        ("s_waitcnt vmcnt(0)", "gfx11", 0x03F7, ["loads"]),
+        ("s_waitcnt 0xc07f", "gfx94x", 0xC07F, ["lds", "scalar"]),
+        ("s_waitcnt_vscnt null, 0x0", "gfx11", None, ["stores"]),
+        ("s_wait_loadcnt_dscnt 0x3f00", "gfx120x", None, ["lds"]),
+        ("vmcnt(0)", "gfx120x", None, []),
+    ],
+)
+def test_pasted_waits(text, family, immediate, waits_for):
+    row = rows(text)[family]
+    assert (row["bits"] and int(row["bits"], 2), set(row["waits_for"]) - {"samples", "rays"}) == (
+        immediate,
+        set(waits_for),
+    )
 
 
 def test_an_architecture():
     text = gfxgen("explain", "arch", "gfx942:xnack-").stdout
-    for fact in ("16: global_load_dwordx4", "word3: 0x00020000", "store_data: 2", "source: Composable Kernel's"):
+    for fact in ("system: sc0 sc1", "word3: 0x00020000", "name: VDecCoExecHazard", "source: Composable Kernel's"):
         assert fact in text
     assert rows("arch", "sm_90")["sm_9x"]["wave"]["sizes"] == [32]
 
@@ -70,6 +121,8 @@ def test_an_architecture():
         ("descriptor 010", "octal"),
         ("arch gfx924", "did you mean 'gfx942'"),
         ("waitcount 1", "did you mean 'waitcnt'"),
+        ("v_mov_b32 v0, 1", "paste a memory instruction or a wait"),
+        ("policy", "needs something to explain"),
     ],
 )
 def test_a_near_miss(arguments, message):

@@ -26,7 +26,7 @@ def test_no_count_grows(headers, tmp_path, compiler, target):
 def test_the_recorded_loops_have_the_builtins_round_trips(headers, tmp_path, compiler, target, hinted):
     need(compiler), need("llvm-objdump-22")
     for name, builtins in counts.loop_counts("builtins", hinted, compiler, target, headers, tmp_path).items():
-        for way in ("obvious", "gathered"):
+        for way in counts.OUR_WAYS:
             ours = dict(
                 zip(RECORD["columns"], RECORD[f"{compiler} {target} {name} {way}{' hinted' * hinted}"], strict=True)
             )
@@ -49,7 +49,7 @@ def test_a_pipeline_has_no_full_wait_and_audits_clean(build, target):
 def test_a_run_of_scoped_loads_is_not_hidden_from_the_padding_for_xnack(build):
     need("llvm-objdump-22")
     code = build.device(ROOT / "benchmarks/kernels/loops.hip", "gfx942:xnack+", "-DWAY=obvious", compiler="clang-23")
-    assert "0 errors and 0 warnings in 5 functions" in gfxgen("audit", code).stdout
+    assert "0 errors and 0 warnings in 7 functions" in gfxgen("audit", code).stdout
 
 
 def test_rocms_spelling_of_the_builtins(build):
@@ -72,7 +72,9 @@ def test_rocms_spelling_of_the_builtins(build):
 @pytest.mark.parametrize("target", ["gfx942", "gfx1250"])
 def test_an_include_leaves_few_macros(build, target):
     macros = build.device(write("k.hip", '#include "gfxgen.hpp"'), target, "-E", "-dM").read_text()
-    assert 0 < len([name for name in re.findall(r"#define (GFXGEN_\w+)", macros) if not name.endswith("_HPP")]) <= 25
+    # The workarounds' macros are for users to set.
+    names = re.findall(r"#define (GFXGEN_(?!WORKAROUND_)\w+)", macros)
+    assert 0 < len([name for name in names if not name.endswith("_HPP")]) <= 25
 
 
 def test_stores_left_in_flight_do_not_go_in_single_file(build):

@@ -69,11 +69,10 @@ def test_a_policy_names_the_same_kernel_on_the_host_and_the_device(build):
     assert f'"{names.pop()}"' in host
 
 
-@pytest.mark.parametrize("header", ["amd_buffer_coherence", "non_caching"])
-def test_a_target_that_was_not_generated_is_a_named_error(build, tmp_path, header):
+def test_composable_kernels_numbers_are_never_guessed_for_a_target_that_was_not_generated(build, tmp_path):
     build.headers = tmp_path / "few"
-    gfxgen("generate", "--arch", "gfx942", "-o", build.headers)
-    (source := tmp_path / "alone.hip").write_text(f'#include "{header}.hpp"\n')
+    gfxgen("generate", "--arch", "gfx942", "--coherence-style", "ck", "-o", build.headers)
+    (source := tmp_path / "alone.hip").write_text('#include "amd_buffer_coherence.hpp"\n')
     errors = build.refused(source, "gfx90a", "-fsyntax-only")
     assert "gfxgen generate --arch gfx942,PROCESSOR" in errors
     assert "gfxgen derive PROCESSOR" in errors

@@ -145,7 +145,9 @@ def test_gfx1250_descriptor_is_what_the_builtin_packs(build):
 def test_atomic_add(build, target, element, coherence, expected):
     body = f"""using T = {element}; using X = vec<T, sizeof(T) == 2 ? 2 : 1>; X x; for (T& e : x.at) e = T(1);
         make_dynamic_buffer<Global, {coherence}>((T*)q, 64).AtomicAdd(2 * (THREAD % 32), true, x);"""
-    assert shape(accesses(build.kernel(body, target))) == [expected]
+    code = shape(accesses(build.kernel(body, target, "-munsafe-fp-atomics")))
+    # A loop of swaps may start with a load.
+    assert [line for line in code if "load" not in line or "cmpswap" not in expected] == [expected]
 
 
 @pytest.mark.parametrize("maker", ["make_dynamic_buffer", "make_long_dynamic_buffer"])

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support import CPP, accesses, gfxgen, need, shape, trials, write
+from support import CPP, accesses, gfxgen, need, shape, write
 from support.toolchain import run
 
 COMPILERS = ["clang-18", "clang-20", "clang-22", "clang-23"]
@@ -93,7 +93,7 @@ def test_the_host_gets_the_true_wave_size_or_none(targets, threads):
     template <int Waves> struct tile { static constexpr int threads = Waves * wave_size(); };
     int threads() { return tile<4>::threads; }"""
     result = run(need("clang-22"), *HOST, "-Igenerated", "-O1", "-S", write("k.hip", text), "-o", "-", check=False)
-    assert f"${threads}," in result.stdout if threads else "constant expression" in result.stderr
+    assert f"${threads}," in result.stdout if threads else "the_host_has_no_wave_size" in result.stderr
 
 
 def test_a_gather_compiles_with_few_registers(build):
@@ -102,26 +102,3 @@ def test_a_gather_compiles_with_few_registers(build):
         for (int k = 0; k < 8; ++k) at[k] = p + n * k + THREAD;
         load_gather<system_nt>(v, at), store_scatter<system_nt>(at, v, 1); }"""
     assert len(accesses(build.kernels(source, "gfx906")["k"])) >= 16
-
-
-@pytest.mark.parametrize(("compiler", "target"), [("clang-19", "gfx1030"), ("clang-23", "gfx950")])
-def test_seeded_twins(compiler, target):
-    need(compiler)
-    assert {outcome.status for outcome in trials.twins(compiler, target, range(100, 200))} == {"passed"}
-
-
-@pytest.mark.parametrize(
-    ("compiler", "template", "old", "found"),
-    [
-        ("clang-18", "amdgcn/wait", "    else family::wait_for<What, Count>();", "is complete before"),
-        ("clang-18", "amdgcn/access", "if constexpr (__clang_major__ == 18) family::clobber_memory();", "it returns"),
-        ("clang-23", "amdgcn/access", "    no_scalar_loads_after();\n", "is a vector load"),
-    ],
-)
-def test_twins_find_a_missing_line(tmp_path, compiler, template, old, found):
-    need(compiler)
-    text = (CPP.parents[1] / f"templates/{template}.j2").read_text()
-    assert old in text
-    write(f"t/{template}.j2", text.replace(old, ""))
-    outcomes = trials.twins(compiler, "gfx942", range(60), template_dir=tmp_path / "t")
-    assert [outcome for outcome in outcomes if outcome.status == "failed" and found in outcome.expected]

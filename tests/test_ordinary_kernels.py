@@ -78,7 +78,7 @@ def test_pointers_with_an_address_space(build):
 def test_shared_memory_on_nvidia(build):
     body = "SHARED int t[64]; store<scope::group>(t + THREAD, 1); *q = load<scope::group>(n ? t + n : q);"
     source = f"KERNEL k(int* q, int n) {{ {body} }}"
-    assert "st.volatile.b32" in nvcc(build, source, "-ptx").read_text()
+    assert "st.relaxed.cta.b32" in nvcc(build, source, "-ptx").read_text()
     assert nvcc(build, source, "-cubin").exists()
 
 

@@ -4,7 +4,9 @@ import re
 
 import pytest
 
+from gfxgen.verify.programs.choice import scenarios_for, selection
 from support import CPP, accesses, gfxgen, need, shape, write
+from support.running import bench
 from support.toolchain import run
 
 KERNEL = """KERNEL k(unsigned* q, int n) {
@@ -24,18 +26,34 @@ def test_spirv_gets_only_the_compilers_atomics(build, tmp_path):
     assert "raw.buffer" not in code
 
 
-def test_a_gpu_that_was_not_generated_is_served_when_asked(build, tmp_path):
+def test_a_gpu_that_was_not_generated_is_served_with_one_message(build, tmp_path):
     build.headers = tmp_path / "few"
     gfxgen("generate", "--arch", "gfx90a", "-o", build.headers)
-    assert "define GFXGEN_PORTABLE" in build.refused(KERNEL, "gfx942")
-    code = shape(accesses(build.kernels(KERNEL, "gfx942", "-DGFXGEN_PORTABLE")["k"]))
+    result = build.device(KERNEL, "gfx942", "-Wall", "-Werror", check=False)
+    assert (result.returncode, result.stderr.count("warning:")) == (0, 1)
+    assert "gfxgen generate --arch gfx90a,gfx942" in result.stderr
+    assert not build.device(KERNEL, "gfx942", "-DGFXGEN_PORTABLE", check=False).stderr
+    code = shape(accesses(build.kernels(KERNEL, "gfx942")["k"]))
     assert [line.partition("_")[2] for line in code] == [
         *["load_dword sc0 sc1"] * 2,
         "store_dword offset:4 sc0 sc1",
         "atomic_add",
     ]
-    wide = "KERNEL k(line* p) { store<scope::device>(p, line{}); }"
-    assert "no 16-byte access with a scope" in build.refused(wide, "gfx942", "-DGFXGEN_PORTABLE")
+
+
+@pytest.mark.parametrize(("compiler", "bits"), [("clang-22", "sc0 sc1"), ("clang-23", "sc1")])
+def test_it_moves_sixteen_bytes_whole(build, tmp_path, compiler, bits):
+    build.headers = tmp_path / "few"
+    gfxgen("generate", "--arch", "gfx90a", "-o", build.headers)
+    code = build.kernel("store<scope::device>(p, line{});", "gfx942", compiler=compiler)
+    assert shape(accesses(code)) == [f"global_store_dwordx4 {bits}"]
+
+
+@pytest.mark.parametrize(("compiler", "target"), [("clang-20", "gfx942"), ("clang-23", "gfx1201")])
+def test_it_runs_the_programs_that_verify_runs(compiler, target):
+    need(compiler)
+    with bench(compiler, target, "-DGFXGEN_PORTABLE", arch=("gfx90a",)) as found:
+        assert found.faults(selection(scenarios_for(found.kinds))) == []
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ FAMILIES = sorted({file.stem for file in RELEASED.glob("*_release/*.yaml")} - {"
 def code_of(catalog, processor):
     headers = generate(catalog, Options(arch=(processor,))).headers
     # That one has only a table, and the old ones are shorter.
-    return {name: re.sub(r" *//.*", "", text) for name, text in headers.items() if name != "device_info.hpp"}
+    return {name: re.sub(r"\s*//.*", "", text) for name, text in headers.items() if name != "device_info.hpp"}
 
 
 def alone(spec):

@@ -4,6 +4,7 @@ import json
 import random
 import re
 import shutil
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -24,10 +25,10 @@ def family(text, name="mine.yaml"):
     return load_catalog([write(f"specs/{name}", text).parent]).family_of("gfx999")
 
 
-def test_there_are_54_amd_targets():
-    listed = json.loads(gfxgen("list", "--json").stdout)
-    assert len({name for row in listed if row["isa"] == "amdgcn" for name in row["processors"]}) == 54
-    assert re.search(r"gfx94x +64 +gfx942 gfx9-4-generic", gfxgen("list").stdout)
+def test_list_shows_every_name():
+    listed = gfxgen("list").stdout
+    assert re.search(r"gfx94x +64 +gfx942 gfx9-4-generic", listed)
+    assert re.search(r"gfx94x .* cdna3 .* mi300x", listed)
 
 
 @pytest.mark.parametrize(
@@ -44,15 +45,16 @@ def test_there_are_54_amd_targets():
         (HEAD + "policy: {fields: {nt: {bits: 4}}}", "5:30", "overlaps"),
         (HEAD + "waits: {counters: {expcnt: {bits: 4:6}}}", "5:35", "write 6:4"),
         (HEAD + "coherence: {enumerators: {BIG: 64}}", "5:32", "too wide"),
-        (HEAD + "access: {load: {16: null}}", "5:21", "the load of size 16 is missing"),
+        (HEAD.replace("gfx942", "gfx1201") + "access: {store: {16: null}}", "5:22", "needs the store of size 16"),
         (HEAD + "policy: {load: {device: null}}", "5:25", "'device' is missing"),
         (HEAD + "policy: {load: {device: sc2}}", "5:25", "no field spells 'sc2'"),
-        (HEAD + 'access: {load: {4: "x\\" y"}}', "5:20", "expected an assembler mnemonic"),
+        (HEAD + 'access: {store: {4: "x\\" y"}}', "5:21", "expected an assembler mnemonic"),
         (HEAD.replace("[gfx999]", "[gfx999, GFX999]"), "4:22", "claimed twice"),
         (HEAD.replace("gfx942", "mine"), "3:11", "inheritance cycle: mine -> mine"),
         (HEAD.replace("gfx942", "gfx94y"), "3:11", "did you mean"),
+        (HEAD.replace("gfx942", "gfx12"), "3:11", "choose one of gfx120x, gfx125x"),
         (HEAD.replace("mine", "../../x"), "2:9", "expected a name"),
-        (HEAD.replace("1", "2", 1), "1:9", "upgrade gfxgen"),
+        (HEAD.replace("1", "3", 1), "1:9", "upgrade gfxgen"),
         (HEAD[10:], "1:1", "'format' is missing"),
         (HEAD + "wave:\n\tsizes: [64]", "6:1", "tab"),
         (HEAD + "description: !!python/object:os.system x", "5:14", "tags"),
@@ -66,7 +68,7 @@ def test_there_are_54_amd_targets():
             "more values",
         ),
     ],
-    ids=range(28),
+    ids=range(29),
 )
 def test_a_fault_is_a_located_error(text, place, message):
     with pytest.raises(LocatedError) as raised:
@@ -208,7 +210,7 @@ def test_the_schema_takes_the_shipped_specs_and_refuses_a_wrong_one():
 
     for file in [*SHIPPED, *(DATA / "format_1/specs").iterdir()]:
         jsonschema.validate(as_an_editor_reads(yaml.compose(file.read_text())), schema)
-    for wrong in ({"hazrds": {}}, {"wave": {"sizes": [48]}}, {"format": 2}):
+    for wrong in ({"hazrds": {}}, {"wave": {"sizes": [48]}}, {"format": 3}):
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate({"format": 1, "family": "x"} | wrong, schema)
 
@@ -230,3 +232,54 @@ def test_every_shipped_file_is_yaml_without_libyaml():
 def test_a_spec_folder_with_no_spec_is_an_error():
     write("specs/notes.txt", "")
     assert "specs" in gfxgen("generate", "--spec-dir", "specs", status=2).stderr
+
+
+@pytest.mark.parametrize(("name", "line_size"), [("MI300X", 128), ("rdna4", 256), ("rdna3.5", 128), ("mi455x", None)])
+def test_inherits_takes_the_names_that_arch_takes(name, line_size):
+    assert family(HEAD.replace("gfx942", name)).cache.line_size == line_size
+
+
+@pytest.mark.parametrize("processor", ["gfx942", "gfx999"])
+def test_inheritance_does_not_depend_on_the_processor(processor):
+    write("specs/a.yaml", f"format: 2\nfamily: mine\ninherits: gfx950\nprocessors: [{processor}]\n")
+    assert load_catalog([Path("specs")]).family_of(processor).descriptor.copy_to_lds == (4, 12, 16)
+
+
+def test_an_unknown_key_is_reported_without_what_follows_from_it():
+    write("specs/a.yaml", HEAD.replace("inherits", "extends"))
+    errors = gfxgen("generate", "--spec-dir", "specs", status=2).stderr
+    assert errors.startswith("specs/a.yaml:3:1: error: unknown key 'extends'; did you mean 'inherits'?")
+    assert errors.endswith("gfxgen: 1 error\n")
+
+
+def test_a_spec_with_no_effect_is_reported():
+    write("specs/a.yaml", "format: 2\nfamily: lonely\ninherits: gfx942\ncache: {line_size: 64}\n")
+    assert "a.yaml:2:9: warning: 'lonely' has no effect" in gfxgen("list", "--spec-dir", "specs").stderr
+    write("specs/b.yaml", HEAD.replace("gfx942", "lonely"))
+    assert not gfxgen("list", "--spec-dir", "specs").stderr
+
+
+def test_the_schema_describes_every_key():
+    def undescribed(schema):
+        if isinstance(schema, dict):
+            yield from (key for key, value in schema.get("properties", {}).items() if not value.get("description"))
+        for part in schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ():
+            yield from undescribed(part)
+
+    assert list(undescribed(json.loads(gfxgen("schema").stdout))) == []
+
+
+def test_a_renamed_instruction_class_gives_the_same_code():
+    renamed = "assembly: {classes: {padding: null, pause: {match: s_nop, kind: padding}}}"
+    folder = write(
+        "specs/a.yaml", f"format: 2\nfamily: gfx90a\ninherits: gfx90a\nprocessors: [gfx90a]\n{renamed}"
+    ).parent
+    theirs, ours = (generate(load_catalog(dirs), Options(arch=("gfx90a",))).headers for dirs in ([folder], []))
+    assert re.sub("//.*", "", theirs["detail_families.hpp"]) == re.sub("//.*", "", ours["detail_families.hpp"])
+
+
+def test_a_fact_that_is_left_out_is_a_compile_error(build, tmp_path):
+    write("specs/a.yaml", "format: 2\nfamily: mine\ninherits: gfx942\nprocessors: [gfx942]\nsync: {clock: []}")
+    build.headers = tmp_path / "out"
+    gfxgen("generate", "--spec-dir", "specs", "--arch", "gfx942", "-o", build.headers)
+    assert "give its spec a sync.clock" in build.refused("KERNEL k(long* p) { *p = wall_clock(); }", "gfx942")

@@ -50,20 +50,22 @@ def test_the_headers_pass(compiler, target):
     assert skipped == ({"registers", "hazards", "modes", "values"} if compiler == "nvcc" else set())
     assert result["status"] == "passed"
     # Older compilers' fences do more than their atomics, which is noted.
-    assert not result["notes"] or compiler in ("hipcc", "clang-18", "clang-19")
+    assert not result["notes"] or compiler == "hipcc"
 
 
-def _public_functions(node, inside=False):
+def _public_functions(node, inside=False, owner=""):
     name = node.get("name", "")
     if node["kind"] == "NamespaceDecl" and name == "detail":
         return
     if inside and node["kind"] in ("FunctionDecl", "CXXMethodDecl") and not node.get("isImplicit"):
-        yield name
+        yield owner + name
+    if name in ("global_span", "named_barriers"):
+        owner = f"{name}::"
     hidden = False
     for child in node.get("inner", ()):
         hidden = child["access"] != "public" if child.get("kind") == "AccessSpecDecl" else hidden
         if "kind" in child and not hidden:
-            yield from _public_functions(child, inside or name == "gfxgen")
+            yield from _public_functions(child, inside or name == "gfxgen", owner)
 
 
 def test_every_public_function_is_an_operation(headers):
@@ -95,7 +97,7 @@ def test_a_changed_fact_fails(kind):
 
 def test_an_instruction_that_cannot_be_evaluated_is_named_and_is_no_pass():
     gfxgen("generate", "--arch", "gfx942", "--header", "sync")
-    edit("generated/sync.hpp", ("first_lane(part)", "first_lane(__builtin_amdgcn_sad_u8(part, 1, 2))"))
+    edit("generated/sync.hpp", ("first_lane(dword)", "first_lane(__builtin_amdgcn_sad_u8(dword, 1, 2))"))
     (result,) = verify("--headers", "generated", status=1)["targets"]
     assert (result["status"], result["checks"]["values"]) == ("not_checked", "not_checked")
     assert "v_sad_u8" in result["not_checked"][0]["actual"]
@@ -111,7 +113,8 @@ def test_verify_knows_what_each_header_brings(header):
     ("header", "old", "new"),
     [
         ("fence", "release_fence() { detail::thread_fence<Scope, order::release>(); }", "release_fence() {}"),
-        ("sync", "void lds_barrier() { detail::meet<Kind>(); }", "void lds_barrier() {}"),
+        ("sync", "void group_barrier() { detail::sync_group<Used>(); }", "void group_barrier() {}"),
+        ("waitcnt", "{ detail::wait_for_copies<Count>(); }", "{}"),
         ("sync", "void wave_barrier()", "void other()"),
     ],
 )
@@ -127,7 +130,7 @@ def test_edits_to_vendored_headers_are_caught_and_reported():
         "my dir/gfxgen.hpp",
         ("bit::sc0 | bit::sc1", "bit::sc1"),
         ("__atomic_signal_fence(__ATOMIC_SEQ_CST);", ";"),
-        ("= 64;", "= 32;"),
+        ("{ return MY_LIB_DETAIL_DEVICE_WAVE_SIZE; }", "{ return 32; }"),
     )
     compiler = need("clang-22")
     printed = gfxgen(

@@ -1,4 +1,4 @@
-// Those loops and a ring's, for AMD GPUs. WAY is builtins, obvious or gathered; with HINTED, they are non-temporal.
+// Those loops and a ring's, for AMD GPUs. WAY is builtins, obvious, gathered or spans. HINTED adds the hint.
 #if HINTED
 #define POLICY (gfxgen::scope::system | gfxgen::temporal::non_temporal)
 #endif
@@ -24,11 +24,12 @@ struct builtins {
     }
 };
 
-// Lines that are 256 apart: a batch for the way that gathers, and single accesses for the others.
+// Lines that are 256 apart: one batch or one span for those ways, and single accesses for the others.
 template <int N> INLINE void get_spaced(line (&got)[N], line* p, unsigned at) {
     line* from[N];
     EACH(k, N) from[k] = p + 256 * k;
     if constexpr (__is_same(WAY, gathered)) gfxgen::load_batch<POLICY>(got, p + at, 256);
+    else if constexpr (__is_same(WAY, spans)) EACH(k, N) got[k] = span_of(p).load(at + 256 * k);
     else WAY::get(got, from, at);
 }
 
@@ -36,6 +37,7 @@ template <int N> INLINE void put_spaced(line* p, const line (&lines)[N], unsigne
     line* to[N];
     EACH(k, N) to[k] = p + 256 * k;
     if constexpr (__is_same(WAY, gathered)) gfxgen::store_batch<POLICY>(p + at, lines, 256);
+    else if constexpr (__is_same(WAY, spans)) EACH(k, N) span_of(p).store(at + 256 * k, lines[k]);
     else WAY::put(to, lines, at);
 }
 
@@ -59,4 +61,45 @@ KERNEL ring_step(line* own, line* received, line* next, unsigned count) {
 KERNEL fan_out(line* const* __restrict__ table, unsigned count, line value) {
     const line same[4] = {value, value, value, value};
     STRIDING(peer, 0, count, 1) put_spaced(table[peer], same, THREAD);
+}
+
+// Each wave copies a row between two pointers from a table, as peers' buffers are.
+KERNEL copy_row(line** rows, int count) {
+    const int wave = __builtin_amdgcn_readfirstlane(THREAD / 64);
+    line *const from = rows[wave], *const to = rows[8 + wave];
+    _Pragma("nounroll") for (int at = THREAD % 64; at < count; at += 256) {
+        line lines[4];
+        if constexpr (__is_same(WAY, spans)) {
+            EACH(k, 4) lines[k] = span_of(from).load(at + 64 * k);
+            EACH(k, 4) span_of(to).store(at + 64 * k, lines[k]);
+        } else if constexpr (__is_same(WAY, gathered)) {
+            gfxgen::load_batch<POLICY>(lines, from + at, 64);
+            gfxgen::store_batch<POLICY>(to + at, lines, 64);
+        } else {
+            line* const sources[] = {from + at, from + at + 64, from + at + 128, from + at + 192};
+            line* const targets[] = {to + at, to + at + 64, to + at + 128, to + at + 192};
+            WAY::get(lines, sources, 0), WAY::put(targets, lines, 0);
+        }
+    }
+}
+
+// Each thread waits for a packet that carries its own flags. By hand that is two atomic halves.
+KERNEL receive_packet(line** rows, unsigned flag, unsigned* out) {
+    const line* const slot = rows[THREAD / 64] + THREAD % 64;
+    const auto has_come = [=](line packet) { return packet.y == flag && packet.w == flag; };
+    line got;
+    if constexpr (__is_same(WAY, builtins)) {
+        const auto halves = reinterpret_cast<const unsigned long*>(slot);
+        do {
+            const unsigned long low = __atomic_load_n(halves, __ATOMIC_RELAXED);
+            const unsigned long high = __atomic_load_n(halves + 1, __ATOMIC_RELAXED);
+            got = line{unsigned(low), unsigned(low >> 32), unsigned(high), unsigned(high >> 32)};
+        } while (!has_come(got));
+    } else if constexpr (__is_same(WAY, obvious)) {
+        do got = gfxgen::load<POLICY>(slot);
+        while (!has_come(got));
+    } else {
+        got = gfxgen::spin_until<POLICY, gfxgen::order::relaxed>(slot, has_come);
+    }
+    out[THREAD] = got.x + got.z;
 }

@@ -42,6 +42,18 @@ struct gathered {
     }
 };
 
+// The loops never reach the end of these.
+INLINE auto span_of(line* p) { return gfxgen::make_global_span<POLICY>(p, 1 << 27); }
+
+struct spans {
+    template <int N> static INLINE void get(line (&got)[N], line* const (&from)[N], unsigned at) {
+        EACH(k, N) got[k] = span_of(from[k]).load(at);
+    }
+    template <int N> static INLINE void put(line* const (&to)[N], const line (&lines)[N], unsigned at) {
+        EACH(k, N) span_of(to[k]).store(at, lines[k]);
+    }
+};
+
 struct peers { line* of[8]; };
 
 template <class Way> INLINE void sum_peers(const peers& in, line* out, unsigned first, unsigned count, unsigned step) {

@@ -54,6 +54,21 @@ void barriers(const array<unsigned>& memory) {
             {{"grid.sync()", [&] { run(meet<true>); }}, {"examples/grid_barrier.hpp", [&] { run(meet<false>); }}});
 }
 
+// With few blocks, as a communication kernel has.
+template <bool Hinted> void rows(const char* work, line* from, const array<unsigned>& to) {
+    constexpr int blocks = 16, count = 1 << 14;
+    std::vector<line*> ends;
+    for (int row = 0; row < 8 * blocks; ++row)
+        ends.insert(ends.end(), {from + row * count, reinterpret_cast<line*>(to.data()) + row * count});
+    const array<line*> table(ends);
+    const auto by = [&](auto kernel) { return [&, kernel] { launch(kernel, blocks, 256, table.data(), count); }; };
+    compare(work, 1, to, 4 * 8 * blocks * count, true,
+            {{"PTX by hand", by(copy_rows<row_way::by_hand, Hinted>)},
+             {"load and store", by(copy_rows<row_way::pointers, Hinted>)},
+             {"batches", by(copy_rows<row_way::batches, Hinted>)},
+             {"spans", by(copy_rows<row_way::spans, Hinted>)}});
+}
+
 int main() {
     constexpr unsigned size = 1 << 28, count = 1 << 22, flag = 7;
     std::vector<unsigned> values(size);
@@ -68,6 +83,17 @@ int main() {
     trips<cuda_flag<cuda::thread_scope_system, true>, ordered_flag<scope::system>, true>("A message's round trip, system scope", small);
     adds<unsigned>("A contended 32-bit add", small), adds<unsigned long long>("A contended 64-bit add", small);
     barriers(small);
+    const auto on_small = [&](auto kernel, int blocks, int threads) {
+        return [=, &small] { launch(kernel, blocks, threads, small.data()); };
+    };
+    compare("A message's round trip, by a fence", rounds, small, 256, true,
+            {{"fence.acq_rel", on_small(fenced_round_trips<acquire_by::ptx_fence>, 2, 1)},
+             {"acquire_fence", on_small(fenced_round_trips<acquire_by::acquire_fence>, 2, 1)},
+             {"a seq_cst fence", on_small(fenced_round_trips<acquire_by::seq_cst_fence>, 2, 1)},
+             {"spin_until", on_small(fenced_round_trips<acquire_by::spin_until>, 2, 1)}});
+    compare("A named barrier", 2 * rounds, small, 256, true,
+            {{"bar.sync", on_small(meet_in_teams<false>, 1, 256)}, {"named_barriers", on_small(meet_in_teams<true>, 1, 256)}});
+    rows<false>("Rows from a table", source, to), rows<true>("Rows from a table, hinted", source, to);
 
     peers all, links{{source, source + count, result, result + count}};
     for (int k = 0; k < 8; ++k) all.of[k] = source + k * count;

@@ -67,8 +67,74 @@ template <class Flag, bool Data> __global__ void round_trips(unsigned* memory) {
     };
     for (unsigned n = 1; n <= rounds; ++n) {
         if (blockIdx.x == 0) send(n);
-        if (!portable::spin_until([&] { return Flag::get(theirs) == n; }) || (Data && theirs[64] != n)) __trap();
+        if (!portable::keep_trying([&] { return Flag::get(theirs) == n; }) || (Data && theirs[64] != n)) __trap();
         if (blockIdx.x == 1) send(n);
+    }
+}
+
+enum class acquire_by { ptx_fence, acquire_fence, seq_cst_fence, spin_until };
+
+// The same with a relaxed spin, and one acquire after it.
+template <acquire_by How> __global__ void fenced_round_trips(unsigned* memory) {
+    unsigned *const mine = memory + 128 * blockIdx.x, *const theirs = memory + 128 * (1 - blockIdx.x);
+    const auto send = [&](unsigned n) { mine[64] = n, gfxgen::store_release<scope::device>(mine, n); };
+    constexpr auto how = How == acquire_by::spin_until ? gfxgen::order::acquire : gfxgen::order::relaxed;
+    for (unsigned n = 1; n <= rounds; ++n) {
+        if (blockIdx.x == 0) send(n);
+        gfxgen::spin_until<scope::device, how>(theirs, portable::or_give_up([=](unsigned seen) { return seen == n; }));
+        if (How == acquire_by::ptx_fence) asm volatile("fence.acq_rel.gpu;" : : : "memory");
+        if (How == acquire_by::acquire_fence) gfxgen::acquire_fence<scope::device>();
+        if (How == acquire_by::seq_cst_fence) gfxgen::fence<scope::device, gfxgen::order::seq_cst>();
+        if (theirs[64] != n) __trap();
+        if (blockIdx.x == 1) send(n);
+    }
+}
+
+// Two teams of four warps, each with a barrier of its own.
+template <bool Ours> __global__ void meet_in_teams(unsigned* out) {
+    __shared__ gfxgen::named_barriers barriers;
+    __shared__ unsigned slots[256];
+    const int t = threadIdx.x, id = 1 + t / 128;
+    if (t == 0) barriers.reset();
+    __syncthreads();
+    unsigned sum = t;
+    for (unsigned n = 0; n < 2 * rounds; ++n) {
+        if (n % 2) sum += slots[t ^ 32];
+        else slots[t] = sum;
+        if (Ours) barriers.sync(id, 4);
+        else asm volatile("bar.sync %0, 128;" : : "r"(id) : "memory");
+    }
+    out[t] = sum;
+}
+
+enum class row_way { by_hand, pointers, batches, spans };
+
+// Each warp copies a row between two pointers from a table, so the compiler cannot tell that they are global.
+template <row_way Way, bool Hinted> __global__ void copy_rows(line** rows, int count) {
+    constexpr auto policy = scope::system | (Hinted ? gfxgen::temporal::non_temporal : gfxgen::temporal::regular);
+    const int row = blockIdx.x * 8 + threadIdx.x / 32;
+    line *const from = rows[2 * row], *const to = rows[2 * row + 1];
+    _Pragma("unroll 1") for (int at = threadIdx.x % 32; at < count; at += 128) {
+        line v[4];
+        if constexpr (Way == row_way::spans) {
+            const auto source = gfxgen::make_global_span<policy>(from, count), target = gfxgen::make_global_span<policy>(to, count);
+            EACH(k, 4) v[k] = source.load(at + 32 * k);
+            EACH(k, 4) target.store(at + 32 * k, v[k]);
+        } else if constexpr (Way == row_way::batches) {
+            gfxgen::load_batch<policy>(v, from + at, 32), gfxgen::store_batch<policy>(to + at, v, 32);
+        } else if constexpr (Way == row_way::pointers) {
+            EACH(k, 4) v[k] = gfxgen::load<policy>(from + at + 32 * k);
+            EACH(k, 4) gfxgen::store<policy>(to + at + 32 * k, v[k]);
+        } else if constexpr (Hinted) {
+            EACH(k, 4) asm volatile("ld.relaxed.sys.global.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+                                    : "=r"(v[k].x), "=r"(v[k].y), "=r"(v[k].z), "=r"(v[k].w) : "l"(from + at + 32 * k) : "memory");
+            EACH(k, 4) asm volatile("st.relaxed.sys.global.L1::evict_first.v4.u32 [%4], {%0, %1, %2, %3};"
+                                    : : "r"(v[k].x), "r"(v[k].y), "r"(v[k].z), "r"(v[k].w), "l"(to + at + 32 * k) : "memory");
+        } else {
+            line* const sources[] = {from + at, from + at + 32, from + at + 64, from + at + 96};
+            line* const targets[] = {to + at, to + at + 32, to + at + 64, to + at + 96};
+            by_hand::get(v, sources, 0), by_hand::put(targets, v, 0);
+        }
     }
 }
 

@@ -29,7 +29,7 @@ struct outcome { unsigned completed, corrupt; long long ticks; };
 // Side 0 sends and times. Side 1 returns what it got, so side 0's check covers both directions.
 template <class P> KERNEL bounce(P* there, P* back, int first_side, unsigned rounds, unsigned* times, outcome* result) {
     P got;
-    const auto arrives = [&](P* slot, unsigned n) { return spin_until([&] { return (got = gfxgen::load<scope::system>(slot)).is(n); }); };
+    const auto arrives = [&](P* slot, unsigned n) { return keep_trying([&] { return (got = gfxgen::load<scope::system>(slot)).is(n); }); };
     if (first_side + block_index() == 1) {
         for (unsigned n = 1; n <= rounds && arrives(there, n); ++n) gfxgen::store<scope::system>(back, got);
         return;

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(show LANGUAGES CXX)
 
-find_package(gfxgen 0.1 REQUIRED)
+find_package(gfxgen 0.3 REQUIRED)
 
 # With no ARCHS, this follows CMAKE_HIP_ARCHITECTURES or GPU_TARGETS, and without those it takes every target.
 gfxgen_add_library(gpu_memory NAMESPACE mylib::gpu SPEC_DIRS specs)

@@ -69,12 +69,21 @@ private:
 template <class T> std::vector<T> zeros(std::size_t count) { return std::vector<T>(count, T{}); }
 
 // Polls until `ready` holds, but not for ever: a kernel that hangs can take the machine with it.
-template <class Ready> ANYWHERE bool spin_until(Ready ready, unsigned most_tries = 1u << 22) {
+template <class Ready> ANYWHERE bool keep_trying(Ready ready, unsigned most_tries = 1u << 22) {
     for (unsigned tries = 0; tries < most_tries; ++tries) {
         if (ready()) return true;
         pause();
     }
     return false;
+}
+
+// The same limit, for the test that gfxgen::spin_until takes.
+template <class Done> ANYWHERE auto or_give_up(Done done, unsigned tries = 1u << 22) {
+    return [=](const auto& value) mutable {
+        if (done(value)) return true;
+        pause();
+        return --tries == 0;
+    };
 }
 
 inline int verdict(const char* what, bool right) {

@@ -78,7 +78,7 @@ template <class Signal> struct partner {
 
     ON_DEVICE bool take_over() {
         ++received;
-        if (!spin_until([&] { return Signal::has_come(other_flag, received); })) return seen.gave_up = 1, false;
+        if (!keep_trying([&] { return Signal::has_come(other_flag, received); })) return seen.gave_up = 1, false;
         return Signal::then(), true;
     }
 

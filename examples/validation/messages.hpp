@@ -28,7 +28,7 @@ struct cached_poll {
         };
         const bool early = poll();
         self.hand_over();
-        return self.expect(!early && spin_until(poll, 1u << 16)), true;
+        return self.expect(!early && keep_trying(poll, 1u << 16)), true;
     }
 };
 

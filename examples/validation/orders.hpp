@@ -64,7 +64,7 @@ template <order Lock, order Unlock> struct locked_counter {
     static constexpr unsigned per_round = 16;
     template <class Self> static ON_DEVICE bool round(Self& self, guarded* x, unsigned n) {
         for (unsigned k = 0; k < per_round / 2; ++k) {
-            const bool done = spin_until([&] {
+            const bool done = keep_trying([&] {
                 unsigned unlocked = 0;
                 if (!gfxgen::compare_exchange<scope::device, Lock>(&x->lock, unlocked, 1)) return false;
                 ++x->count, ++self.seen.iterations;

@@ -3,8 +3,13 @@
 // The controls race on purpose, so ThreadSanitizer rightly reports them.
 #include <cstring>
 
+#if !defined(__HIP__) && !defined(__CUDACC__) && !defined(GFXGEN_WAVE_SIZE)
+#define GFXGEN_WAVE_SIZE 32 // For named barriers on CPU threads.
+#endif
+
 #include "buffers.hpp"
 #include "coherence.hpp"
+#include "communication.hpp"
 #include "orders.hpp"
 
 int main(int count, char** arguments) {
@@ -27,7 +32,7 @@ int main(int count, char** arguments) {
             s.unavailable("every test");
             continue;
         }
-        coherence_tests(s), message_tests(s), order_tests(s), buffer_tests(s);
+        coherence_tests(s), message_tests(s), order_tests(s), communication_tests(s), buffer_tests(s);
         failures += s.failures;
     }
     std::printf("\n%d tests failed\n", failures);

@@ -14,8 +14,9 @@ KERNELS = ROOT / "benchmarks/kernels"
 RECORD = ROOT / "tests/data/counts.json"
 HELD = [("clang-22", "gfx90a"), ("clang-22", "gfx942"), ("clang-23", "gfx942"), ("clang-22", "gfx1201")]
 EXAMPLES = ["batch_norm", "lines", "wave_reduction"]
+OUR_WAYS = ("obvious", "gathered", "spans")
 # The global accesses in one pass of each loop.
-LOOPS = {"all_reduce": 9, "broadcast": 9, "flagged_step": 16, "ring_step": 12, "fan_out": 4}
+LOOPS = {"all_reduce": 9, "broadcast": 9, "flagged_step": 16, "ring_step": 12, "fan_out": 4, "copy_row": 8}
 
 _ACCESS = re.compile(r"(?:global|flat|buffer)_(load|store|atomic)")
 _WAITS = {
@@ -120,7 +121,8 @@ def access_counts(target, headers, folder):
 
 def loop_counts(way, hinted, compiler, target, headers, folder):
     command = device_command(find(compiler), target, f"-I{headers}", f"-DWAY={way}", f"-DHINTED={int(hinted)}")
-    return count([*command, KERNELS / "loops.hip"], target, folder, LOOPS.get, loop=True)
+    accesses = LOOPS | {"receive_packet": 2 if way == "builtins" else 1}
+    return count([*command, KERNELS / "loops.hip"], target, folder, accesses.get, loop=True)
 
 
 def pipeline_counts(check, target, headers, folder):
@@ -140,7 +142,7 @@ def example_counts(example, target, headers, folder):
 def held(compiler, target, headers, folder):
     """What CI holds, by name: the numbers of which fewer is better."""
     counts = access_counts(target, headers, folder) if compiler == "clang-22" else {}
-    for way in ("obvious", "gathered"):
+    for way in OUR_WAYS:
         for hinted in (False, True):
             loops = loop_counts(way, hinted, compiler, target, headers, folder)
             counts |= {f"{name} {way}{' hinted' * hinted}": found for name, found in loops.items()}

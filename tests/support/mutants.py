@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gfxgen.backends.load import load_catalog
-from gfxgen.emit.headers import generate
 from gfxgen.errors import UserError
 from gfxgen.files import write_files
 from gfxgen.options import resolve_options
 from gfxgen.verify.run import choose_compilers, target_for
-from gfxgen.verify.subject import subject_of
+from gfxgen.verify.subject import fresh
 from support.toolchain import device_command, find, run
 
 
@@ -43,7 +42,7 @@ def _generated(files, build, folder):
         flags["template_dir"] = folder / "templates"
     options = resolve_options(None, flags)
     catalog = load_catalog(options.spec_dir)
-    return catalog, subject_of(generate(catalog, options).headers)
+    return catalog, fresh(catalog, options)[0]
 
 
 def _preprocessed(build, folder):
@@ -105,15 +104,16 @@ def _verdict_in(mutant, build, folder):
 
 
 def verdict(mutant):
-    """Verify 'failed' it, left it 'unchecked' and so did not pass, 'noted' that it is stronger, or it 'survived'.
+    """Verify 'failed' it, left it 'unchecked' and so did not pass, or it 'survived'.
 
-    A survivor is the 'same' if no instruction of any probe changed.
+    A survivor is 'noted' if verify had a new note, with which it still exits with 0, and the 'same' if no instruction
+    of any probe changed.
     Or it is no mutant at all: it is 'invalid' and does not compile, or it is 'unseen', in code for no GPU here.
     """
     verdicts = []
     for build in mutant.builds:
         with tempfile.TemporaryDirectory() as folder:
             verdicts.append(_verdict_in(mutant, build, Path(folder)))
-        if verdicts[-1] in ("failed", "unchecked", "noted", "invalid"):
+        if verdicts[-1] in ("failed", "unchecked", "invalid"):
             return verdicts[-1]
-    return next(found for found in ("survived", "same", "unseen") if found in verdicts)
+    return next(found for found in ("noted", "survived", "same", "unseen") if found in verdicts)

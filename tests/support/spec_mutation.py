@@ -117,7 +117,7 @@ def _build_for(family):
 def _mutant(kind, family, changes):
     """`changes` maps paths in a spec to new values. The first is the fact, and the rest keep the spec valid."""
     build = _build_for(family)
-    spec = {"format": 1, "family": "mutant", "inherits": family.family, "processors": [build.target]}
+    spec = {"format": 2, "family": "mutant", "inherits": family.family, "processors": [build.target]}
     for (*parents, key), value in changes.items():
         place = spec
         for parent in parents:

@@ -14,7 +14,8 @@ _AMD = [
     Build("clang-23", "gfx1201"),
 ]
 _NVIDIA = [Build("nvcc", "sm_90")]
-_SHARED = "cache_policy non_caching atomic fence waitcnt sync dynamic_buffer detail_buffer detail_copy"
+_SHARED = """cache_policy non_caching atomic fence waitcnt sync dynamic_buffer detail_access detail_amd_access detail_atomic
+    detail_batch detail_buffer detail_copy detail_optimiser"""
 _TEMPLATES = {
     **{f"{name}.hpp": _AMD for name in _SHARED.split()},
     **{f"amdgcn/{file.stem}": _AMD for file in sorted((ROOT / "templates/amdgcn").iterdir())},
@@ -37,12 +38,12 @@ _EDITS = {
         r"(?<=, )order::release>": "order::acquire>",
         r"(?<=[?,] )__ATOMIC_(ACQ|RELEASE)\w*": "__ATOMIC_RELAXED",
     },
-    "bits": {r"Caching::(load|store)(?=>\()": "0"},
+    "bits": {r"(?<=, )Caching::(load|store)_bits": "0"},
     "validity": {r"(?<=, )valid(?=[,)])|(?<=[(!])valid\b|(?<=return )valid\b|(?<=&& )valid\b": "true"},
     "index": {r"(?<=\w)\[k\]": "[0]", r"(?<= )k < ": "k + 1 < "},
     "arithmetic": {
         r" \+ (?=k\b|i\b|offset|now|\+)": " - ",
-        r" \* (u32|detail::i64)\{sizeof\(T\)\}": "",
+        r" \* (i64\{sizeof\(T\)\}|element_size)": "",
         r"(?<=i) < (?=size)": " <= ",
         r" >= (?=elements)": " > ",
     },
@@ -55,13 +56,13 @@ _EDITS = {
         r"(?<=atomic\.[suf])max": "min",
         r"(?<=atomic\.)add": "sub",
     },
-    "wait": {r"(?<=awaited::)(loads|stores|lds_copies|all)(?=, )": "lds", r"(?<=awaited::)lds(?=, )": "loads"},
+    "wait": {r"(?<=wait_for_)(loads|stores|copies)(?=<\w+>)": "lds", r"(?<=wait_for_)lds(?=<\w+>)": "loads"},
     "deletion": {
-        r"(?<=[ )] )(detail::)?(wait<[^;]*|pin\(\)|\w+_fence<[^;]*|release_first<[^;]*|trap\(\));": ";",
-        r"(?<=\) )(detail::)?(wait<[^;]*|\w+_fence<[^;]*|trap\(\));": ";",
-        r"(begin_load\(\w+|end_load\(|no_scalar_loads_after\()\);": ";",
-        r"(?<=<)volatile ": "",
-        r': "memory"': "",
+        r"(?<=[ )] )(detail::|family::)?(wait_\w+<[^;]*|\w+_fence<[^;]*|order_(before|after)_\w+<[^;]*|trap\(\));": ";",
+        r"(?<=  )(begin_access|end_access|keep_alive|keep_whole)[<(][^;]*;": ";",
+        r"(?<=  )(family::)?(compiler_barrier|forbid_scalar_loads|hold_loads|finish_\w+|before_store)\(\);": ";",
+        r"(?<== )volatile ": "",
+        r' : "memory"': "",
     },
 }
 
@@ -75,19 +76,30 @@ FAULTS = {
     "enumerators are ignored": ("dynamic_buffer.hpp", "value = static_cast<u32>(Coherence);", "value = 0;"),
     "a batch of five has the wrong stride": (
         "non_caching.hpp",
-        "(out, detail::strided{detail::address(p), stride *",
-        "(out, detail::strided{detail::address(p), (stride + (Count == 5)) *",
+        "(out, detail::strided_addresses(p, stride))",
+        "(out, detail::strided_addresses(p, stride + (Count == 5)))",
     ),
-    "a window serves every lane": ("amdgcn/access", "has_descriptor && high == upper ?", "has_descriptor ?"),
-    "a window takes LDS for global memory": ("amdgcn/access", " % global_uppers;", " % ~0u;"),
-    "a maximum is a minimum": ("amdgcn/buffer", "atomic.smax.i32", "atomic.smin.i32"),
-    "valid is ignored": ("amdgcn/buffer", "return valid ? (clamps", "return true ? (clamps"),
-    "an odd tail is dropped": ("amdgcn/buffer", "return Exact && sizeof(T) % Unit != 0", "return false"),
-    "a subspan keeps its size": ("dynamic_buffer.hpp", "inside ? left : 0", "inside ? extent() : 0"),
-    "a copy to LDS has no bits": ("amdgcn/copy", "bits = Memory::caching::load", "bits = 0"),
+    "a window serves every lane": ("amdgcn/access", " && upper_half(address) == upper ?", " ?"),
+    "a window takes LDS for global memory": ("amdgcn/access", " % global_upper_halves;", " % ~0u;"),
+    "a maximum is a minimum": ("amdgcn/buffer", '"smax.i32"', '"smin.i32"'),
+    "valid is ignored": ("amdgcn/buffer", "return valid ? index", "return true ? index"),
+    "an odd tail is dropped": ("amdgcn/buffer", "return Exact && element_size % Unit != 0", "return false"),
+    "a subspan keeps its size": ("dynamic_buffer.hpp", "is_inside ? left : 0", "is_inside ? extent() : 0"),
+    "a copy to LDS has no bits": (
+        "amdgcn/copy",
+        "Copy::bytes, offset, 0, 0, bits);\n    return",
+        "Copy::bytes, offset, 0, 0, 0);\n    return",
+    ),
     "a release does not wait for its write-back": ("amdgcn/fence", "        family::finish_stores();\n", ""),
-    "volatile is ignored": ("non_caching.hpp", "widened = same<T, volatile T>", "widened = false"),
+    "volatile is ignored": ("detail_types.hpp", "is_volatile = is_same<T, volatile T>", "is_volatile = false"),
+    "an access is not held in its place": (
+        "detail_optimiser.hpp",
+        "        opaque(reinterpret_cast<u64>(p));",
+        "        ;",
+    ),
 }
+# Where the usual compiler and target make nothing of the fault.
+_EXPLOITERS = {"an access is not held in its place": Build("clang-23", "gfx90a")}
 
 
 def _text_of(template):
@@ -99,7 +111,7 @@ def written_out(name):
     text = _text_of(template)
     if text.count(old) != 1:
         raise RuntimeError(f"{template} no longer has '{old}' once")
-    return Mutant("written out", name, {f"templates/{template}.j2": text.replace(old, new)}, _AMD[:1])
+    return Mutant("written out", name, {f"templates/{template}.j2": text.replace(old, new)}, [_EXPLOITERS.get(name, _AMD[0])])
 
 
 def _mechanical(template, builds):

@@ -68,6 +68,12 @@ _STATEMENTS = [
     "j = g::{bitwise}<{S}, {O}>(as<int>({either}) + {k}, j);",
     "{{ u64 seen = 0; while (!g::compare_exchange<{S}, {O}>(as<u64>({either}) + {k}, seen, seen + 1)) {{}} }}",
     "g::fence<{S}>();",
+    "{{ const auto span = g::make_global_span<{P}>(as<{T}>(out), n); "
+    "span.store({i}, span.subspan(n / 2).load<order::acquire>(t)); {x} += value(span.load(j)); }}",
+    "{x} += value(g::spin_until<{P}>(as<{T}>({either}) + t % 64, [=]({T} v) {{ return value(v) > {k}; }}));",
+    "{x} += value(g::load_read_only<temporal::non_temporal>(as<{T}>(in) + {i}));",
+    "{{ auto& named = *as<g::named_barriers>(lds + 1000); if (t == 0) named.reset(); g::group_barrier(); "
+    "lds[t] = {x}; named.sync(1 + t / 128, 128 / g::wave_size()); {y} += lds[t ^ 64]; }}",
     "lds[t] = {x}; g::{barrier}_barrier(); {y} += lds[255 - t]; g::lds_barrier();",
     "{x} += value(g::wall_clock() % 8) + g::wave_uniform(out + j)[t];",
     "g::wait_loads<{k}>(); g::wait_stores();",

@@ -19,7 +19,7 @@ from gfxgen.isa.decoding.patterns import stem_of
 from gfxgen.isa.decoding.text import printed_functions
 from gfxgen.toolchain.assembler import Assembler, Refused
 from gfxgen.toolchain.disassembly import Disassembly
-from gfxgen.toolchain.elf import clang_version, read_elf, target_of, wave_sizes
+from gfxgen.toolchain.elf import clang_version, kernels_of, read_elf, target_of
 from gfxgen.toolchain.llvm import UnknownProcessor
 from gfxgen.toolchain.objects import DeviceCode
 from gfxgen.toolchain.processes import NoRoom
@@ -91,7 +91,8 @@ class Auditor:
     def _object(self, code: DeviceCode, family: Family, scratch: Path, outcome: Outcome, wave64: bool = False) -> None:
         elf = read_elf(code.path)
         code = code._replace(target=":".join([code.processor, *(target_of(code.path, elf) or "").split(":")[1:]]))
-        wave64 = wave64 or wave_sizes(code.path, elf, str(family.assembly.wave_key)) == {64}
+        is_wide = {kernel.get(str(family.assembly.wave_key)) == 64 for kernel in kernels_of(code.path, elf)}
+        wave64 = wave64 or is_wide == {True}
         disassembly = Disassembly(code.path, elf, code.processor, self._reader(family), scratch / "copy", wave64)
         self._inspect(code, family, disassembly.functions(), elf.compiler, outcome)
         lines = disassembly.source_lines({(place.address, place.mnemonic) for place in _places(outcome.findings)})

@@ -36,6 +36,7 @@ class Catalog(NamedTuple):
     trees: dict[str, Tree]
     products: dict[str, str]
     warnings: tuple[Diagnostic, ...]
+    has_users_specs: bool
 
     def error(self, family: Family, path: Sequence[str], message: str) -> LocatedError:
         """For a value that is wrong only together with some option."""
@@ -113,7 +114,7 @@ class Catalog(NamedTuple):
     def _respelled(self, name: str) -> Iterator[str]:
         """CUDA's 90a is the same processor with more instructions allowed. PyTorch writes 9.0, and CMake 90-real."""
         # A bare 942 is a slip for an AMD processor's name, and not a GPU of NVIDIA's far future.
-        if self.amd().assembly.processors.replace("*", name) in self.trees:
+        if name.isdigit() and self.amd().assembly.processors.replace("*", name) in self.trees:
             return
         for known in self.instruction_sets:
             prefix = known.assembly.numbered

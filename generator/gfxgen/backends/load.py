@@ -37,6 +37,7 @@ def load_catalog(spec_dirs: Sequence[Path] = (), built_in_dir: Path | None = Non
         {processor: spec.merged for processor, spec in owners.items()},
         {name: processor for _, family in whole for name, processor in family.products.items()},
         tuple(unused_parents(specs)),
+        bool(spec_dirs),
     )
 
 

@@ -22,7 +22,8 @@ _COMMENTS = {
     "atomics": "Left out: floating-point atomics, so those compare and swap.\n"
     "Left out: descriptor, whose word 3 no compiler knows. DynamicBuffer then uses pointers and checks the range,\n"
     "and an access that no atomic of the compiler's can make is volatile: slow, with system scope and no hint.",
-    "hazards": "What the compiler puts around its own accesses.",
+    "hazards": "What the compiler puts around its own accesses.\n"
+    "Left out: sync. Without its clock wall_clock does not compile, and without its barrier lds_barrier is slower.",
     "pipeline": "For audit. Left out: every hazard but those of memory instructions.",
 }
 

@@ -14,7 +14,8 @@ from gfxgen.spec.decode import Special, Tree
 # have heard of it, so its parent's value says nothing: that was chosen for another GPU.
 _LATER = (
     ("syntax",), ("sync",), ("ordered",), ("pipeline",), ("lds",), ("copies",), ("coherence", "ck_tile"),
-    ("access", "serial_system_stores"), ("access", "prefetches"), ("descriptor", "copy_to_lds"),
+    ("access", "serial_system_stores"), ("access", "store"), ("access", "no_base"), ("access", "prefetches"),
+    ("descriptor", "copy_to_lds"),
     ("assembly", "features"), ("assembly", "replay_feature"),
     ("assembly", "clause_window"), ("assembly", "half_registers"), ("assembly", "oldest_clang"),
     ("descriptor", "no_merge"), ("descriptor", "fields"), ("atomics", "floats_in_any_memory"), ("fences", "acquire"),
@@ -95,6 +96,9 @@ def migrated(merged: Tree, stated: Sequence[Tree], known: Tree | None) -> Tree:
             if (around := _at(tree, section)) and key in around.value:
                 value = inherit(value, around.value[key]) if value else around.value[key]
         merged = _replaced(merged, path, value)
+    # Every family used to have its stores' mnemonics. Without them the compiler's own stores serve, which are slower.
+    if not _at(merged, ["access", "store"]):
+        merged = _replaced(merged, ["access", "serial_system_stores"], None)
     # Stores have a counter of their own on just those GPUs, of the ones that format 1 knew, where a group spans caches.
     if (stores := _at(merged, ["waits", "stores"])) and not any(_at(tree, _SPANS_CACHES) for tree in stated):
         merged = _replaced(

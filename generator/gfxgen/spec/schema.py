@@ -1,20 +1,37 @@
 """A JSON Schema of what the decoder accepts, for editors."""
 
+from functools import cache
+from pathlib import Path
 from typing import Any
+
+import yaml
 
 from gfxgen.spec.retired import RETIRED
 from gfxgen.spec.shapes import Shape, fields_of, shape_of
 
 _NUMBER = "^(0|[1-9][0-9_]*|0[xX][0-9a-fA-F_]+|0[bB][01_]+|0[oO][0-7_]+)$"
+_RETIRED_KEY = {"description": "Only format 1 has this key.", "deprecated": True}
 
 
 def json_schema(record: type, newest_format: int, required: list[str]) -> dict[str, Any]:
     """Only the top level has required keys: everything else may be inherited."""
     schema = _schema(shape_of(record))
-    schema["properties"]["format"] = {
-        "enum": [kind(number) for number in range(1, newest_format + 1) for kind in (int, str)]
-    }
+    formats = [kind(number) for number in range(1, newest_format + 1) for kind in (int, str)]
+    schema["properties"]["format"] = {"description": meaning_of(record, "format"), "enum": formats}
     return {"$schema": "http://json-schema.org/draft-07/schema#", **schema, "required": required}
+
+
+@cache
+def _meanings() -> Any:
+    return yaml.safe_load(Path(__file__).with_name("keys.yaml").read_text(encoding="utf-8"))
+
+
+def meaning_of(record: type, key: str) -> str:
+    return str(_meanings()[key] if key == "source" else _meanings()[record.__name__][key])
+
+
+def _property(record: type, key: str) -> dict[str, Any]:
+    return {"description": meaning_of(record, key), **_removable(fields_of(record)[key])}
 
 
 def _removable(shape: Shape) -> dict[str, Any]:
@@ -28,8 +45,8 @@ def _schema(shape: Shape) -> dict[str, Any]:
             return {
                 "description": " ".join(rule.__doc__.split()),
                 "type": "object",
-                "properties": {name: _removable(field) for name, field in fields_of(rule).items()}
-                | {name: {"deprecated": True} for name in RETIRED.get(rule.__name__, ())},
+                "properties": {name: _property(rule, name) for name in fields_of(rule)}
+                | dict.fromkeys(RETIRED.get(rule.__name__, ()), _RETIRED_KEY),
                 "patternProperties": {"^(x[-_]|<<$)": {}},
                 "additionalProperties": False,
             }

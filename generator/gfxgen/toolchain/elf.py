@@ -2,16 +2,19 @@
 
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import msgpack
 from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import NoteSection
 
 from gfxgen.errors import UserError
 from gfxgen.toolchain.llvm import installed
 from gfxgen.toolchain.processes import run
 
-_LONGEST_COMMENT, _LONGEST_NOTE = 1 << 16, 1 << 24
+_LONGEST_COMMENT, _LONGEST_NOTE = 1 << 16, 1 << 26
+_METADATA_NOTE = 32  # NT_AMDGPU_METADATA
 
 _targets: dict[tuple[int, int], str | None] = {}
 
@@ -55,13 +58,19 @@ def read_elf(path: Path) -> Elf:
         return found
 
 
-def wave_sizes(path: Path, elf: Elf, key: str) -> set[int]:
-    """Those of its kernels. In their MessagePack, a small number is the one byte after its key."""
+def kernels_of(path: Path, elf: Elf) -> list[dict[str, Any]]:
+    """The metadata of each kernel. Hand-written code may have none."""
     note = elf.section(".note")
+    if note is None or note.size > _LONGEST_NOTE:
+        return []
     with path.open("rb") as file:
-        file.seek(min(note.offset, path.stat().st_size) if note else 0)
-        text = file.read(min(note.size, _LONGEST_NOTE) if note else 0)
-    return {size[0] for size in re.findall(re.escape(key.encode()) + b"(.)", text)}
+        try:
+            section = ELFFile(file).get_section_by_name(note.name)
+            notes = section.iter_notes() if isinstance(section, NoteSection) else ()
+            documents = [msgpack.unpackb(found["n_descdata"]) for found in notes if found["n_type"] == _METADATA_NOTE]
+            return [dict(kernel) for document in documents for kernel in document.get("amdhsa.kernels", ())]
+        except (ELFError, ValueError, TypeError, AttributeError) as error:
+            raise UserError(f"its kernels' metadata is damaged: {error}") from None
 
 
 def target_of(path: Path, elf: Elf) -> str | None:

@@ -72,7 +72,9 @@ def target_for(
     catalog: Catalog, subject: Subject, compiler: Compiler, processor: str, folder: Path
 ) -> AmdTarget | PtxTarget:
     if isinstance(compiler, Clang):
-        return AmdTarget(compiler, folder, processor, subject, catalog.family_of(processor))
+        # Headers from specs that this run was not given may have other facts than the built-in family.
+        family = catalog.family_of(processor) if catalog.has_users_specs or not subject.has_users_specs else None
+        return AmdTarget(compiler, folder, processor, subject, family)
     return PtxTarget(compiler, folder, processor, subject, catalog.instruction_set_of(processor).assembly)
 
 

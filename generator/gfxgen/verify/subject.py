@@ -39,6 +39,10 @@ class Subject(NamedTuple):
         return bool(self._given("--drop-in"))
 
     @property
+    def has_users_specs(self) -> bool:
+        return bool(self._given("--spec-dir"))
+
+    @property
     def parts(self) -> list[str]:
         """The public headers, of which a single header may hold many."""
         return offered_by(["dynamic_buffer"] if self.is_drop_in else self._given("--header") or ["gfxgen"])

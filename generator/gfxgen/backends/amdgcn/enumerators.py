@@ -57,7 +57,8 @@ def _of_value(family: Family, value: int) -> Meaning:
 
 def meaning(family: Family, value: int, name: str) -> Meaning:
     operand = operand_of(family.policy)
-    found = _of_value(family, value)
+    # A bare number is from someone else's code, where nothing keeps a load from getting every bit.
+    found = _of_value(family, value) if name else _of_bits(operand, value, value)
     claimed = claimed_scope(family.coherence, name) or "wave"
     if SCOPES.index(found.scope) < SCOPES.index(claimed):
         lacking = operand.spell("load", operand.scope_bits("load", claimed) & ~value)

@@ -16,6 +16,8 @@ _INTRINSICS = (
 )  # fmt: skip
 # Where the compiler's builtin has always put a descriptor's size.
 _USUAL_SIZE_SHIFT = 64
+# Unlike asm, the builtin keeps no load above it.
+_BUILTIN_BARRIER = "clobber_memory();\n__builtin_amdgcn_s_barrier();"
 
 
 class Field(NamedTuple):
@@ -79,7 +81,7 @@ def facts_of(family: Family) -> Facts:
         trap=Asm(sync.trap) if sync.trap else Code("__builtin_trap();"),
         buffer_atomics=tuple(name for name in _INTRINSICS if name in family.atomics.buffer),
         barrier_arrive=Asm(sync.barrier[:-1]) if sync.barrier[:-1] else None,
-        barrier_wait=Asm(sync.barrier[-1:]) if sync.barrier else Code("__builtin_amdgcn_s_barrier();"),
+        barrier_wait=Asm(sync.barrier[-1:]) if sync.barrier else Code(_BUILTIN_BARRIER),
         clock=Asm((*end_of_clause, *clock, *wait_text(family, [waits.scalar])), '"=s"(ticks)') if sync.clock else None,
         buffer_copies=buffer_copies,
         pointer_copies=pointer_copies,

@@ -67,6 +67,16 @@ def _hardware_register(instruction: Instruction) -> list[str]:
     return re.findall(r"\((\w+)", instruction.text)
 
 
+class _Step(NamedTuple):
+    """A place in a search. `registers` are those still at risk, and `crossed` says that `across` has been passed."""
+
+    at: int
+    elapsed: int
+    registers: int
+    sources: int
+    crossed: bool
+
+
 class _Row:
     """A hazard, with its groups as masks."""
 
@@ -81,6 +91,26 @@ class _Row:
         self.longest = max([hazard.states, *hazard.by_passes.values()])
         # Only a plain count of states is the same seen from either end.
         self.reversible = not (hazard.wait or self.until or self.across)
+
+    def past(self, step: _Step, instruction: Instruction, own_counters: Sequence[str]) -> _Step | None:
+        """The search's state after an instruction, or None if that ends the hazard."""
+        at, elapsed, registers, sources, crossed = step
+        groups = instruction.groups
+        if groups & self.until or instruction.kind == "call":
+            return None
+        # Accesses read their sources in order, so one that overwrites a source lets earlier ones read theirs.
+        if own_counters and groups & self.counting:
+            sources |= instruction.reads
+            if instruction.writes & sources:
+                return None
+        for name, count in (instruction.waits or {}).items():
+            if (name in own_counters or name in self.hazard.wait) and count <= (elapsed if self.counting else 0):
+                return None
+        elapsed += bool(groups & self.counting) if self.counting else instruction.states
+        # What overwrites the first's result in between takes its place as the source.
+        if self.hazard.first_uses == "result":
+            registers &= ~instruction.writes
+        return _Step(at, elapsed, registers, sources, crossed or bool(groups & self.across))
 
 
 class HazardFinder:
@@ -121,57 +151,47 @@ class _Search:
         for places in firsts if forwards else seconds:
             for index in places:
                 registers = uses(code[index]) & kind
-                if registers and (pair := self._from(row, index, registers, forwards=forwards)):
+                if registers and (pair := self._worst_pair(row, index, registers, forwards=forwards)):
                     yield pair
 
-    def _from(self, row: _Row, anchor: int, registers: int, *, forwards: bool) -> TooSoon | None:
-        """The worst pair that this instruction is in."""
-        flow, code, hazard = self.flow, self.flow.code, row.hazard
-        onward = flow.after if forwards else flow.before
+    def _worst_pair(self, row: _Row, anchor: int, registers: int, *, forwards: bool) -> TooSoon | None:
+        """Of those that this instruction is in."""
+        code, hazard = self.flow.code, row.hazard
         others, uses = (row.second, row.second_uses) if forwards else (row.first, row.first_uses)
-        limit = self.finder.states(row, code[anchor]) if forwards and row.longest else row.longest or _FARTHEST
-        # What overwrites the first's result in between takes its place as the source.
-        replaced = hazard.first_uses == "result"
-        # An access that has been waited for has read its sources.
-        own = [queue.counter for queue in code[anchor].queues] if forwards and hazard.first_uses == "sources" else []
-        ending = (*own, *hazard.wait)
         worst: TooSoon | None = None
-        stack = [(at, 0, registers, registers, not row.across) for at in onward(anchor)] if limit else []
-        seen = set()
-        while stack:
-            at, elapsed, mask, sources, crossed = stack.pop()
-            instruction = code[at]
-            groups = instruction.groups
-            if groups & others and crossed and (shared := uses(instruction) & mask):
-                first, second = (anchor, at) if forwards else (at, anchor)
-                missing = self.finder.states(row, code[first]) - (elapsed if row.longest else 0)
+        for step in self._steps(row, anchor, registers, forwards=forwards):
+            other = code[step.at]
+            if other.groups & others and step.crossed and (shared := uses(other) & step.registers):
+                first, second = (anchor, step.at) if forwards else (step.at, anchor)
+                missing = self.finder.states(row, code[first]) - (step.elapsed if row.longest else 0)
                 if missing > (worst.missing if worst else 0) and self._applies(row, first, second, shared):
                     worst = TooSoon(hazard, first, second, shared if hazard.first_uses else 0, missing)
-            if groups & row.until or instruction.kind == "call":
-                continue
-            # Accesses read their sources in order, so one that overwrites a source lets earlier ones read theirs.
-            if own and groups & row.counting:
-                sources |= instruction.reads
-                if instruction.writes & sources:
-                    continue
-            counts = (instruction.waits or {}).items()
-            if any(name in ending and count <= (elapsed if row.counting else 0) for name, count in counts):
-                continue
-            if not row.counting:
-                elapsed += instruction.states
-            elif groups & row.counting:
-                elapsed += 1
-            if replaced:
-                mask &= ~instruction.writes
-            if elapsed < limit and mask:
-                crossed = crossed or bool(groups & row.across)
-                following = onward(at)
-                if len(following) == 1 and abs(following[0] - at) == 1 and instruction.kind != "jump":
-                    stack.append((following[0], elapsed, mask, sources, crossed))
-                elif (key := (at, elapsed if row.longest else 0, mask, crossed)) not in seen:
-                    seen.add(key)
-                    stack += [(place, elapsed, mask, sources, crossed) for place in following]
         return worst
+
+    def _steps(self, row: _Row, anchor: int, registers: int, *, forwards: bool) -> Iterator[_Step]:
+        """Every instruction that the hazard lasts to, on any path from the anchor."""
+        code = self.flow.code
+        onward = self.flow.after if forwards else self.flow.before
+        limit = self.finder.states(row, code[anchor]) if forwards and row.longest else row.longest or _FARTHEST
+        # An access that has been waited for has read its sources.
+        own = (
+            [queue.counter for queue in code[anchor].queues] if forwards and row.hazard.first_uses == "sources" else []
+        )
+        stack = [_Step(at, 0, registers, registers, not row.across) for at in onward(anchor)] if limit else []
+        seen = set()
+        while stack:
+            step = stack.pop()
+            yield step
+            past = row.past(step, code[step.at], own)
+            if past is None or past.elapsed >= limit or not past.registers:
+                continue
+            following = onward(step.at)
+            is_straight = len(following) == 1 and abs(following[0] - step.at) == 1 and code[step.at].kind != "jump"
+            if not is_straight:
+                if (key := (step.at, past.elapsed if row.longest else 0, past.registers, past.crossed)) in seen:
+                    continue
+                seen.add(key)
+            stack += [_Step(at, *past[1:]) for at in following]
 
     def _applies(self, row: _Row, first: int, second: int, shared: int) -> bool:
         one, other, hazard = self.flow.code[first], self.flow.code[second], row.hazard

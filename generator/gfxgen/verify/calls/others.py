@@ -56,8 +56,10 @@ def backoff(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
             yield Call(operation, f"api::backoff<{units}>();", model=_always(), detail=f"{units} units", pause=units)
 
 
-def wall_clock(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
-    return (Call(operation, "result(api::wall_clock());", model=_always(CLOCK)) for operation in operations)
+def wall_clock(operations: Sequence[Operation], context: Context) -> Iterator[Call]:
+    """For a family with no clock, the call is meant not to compile."""
+    for operation in operations if context.family and context.family.sync.clock else ():
+        yield Call(operation, "result(api::wall_clock());", model=_always(CLOCK))
 
 
 def cache_type(operations: Sequence[Operation], _: Context) -> Iterator[Call]:
