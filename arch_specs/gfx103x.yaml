@@ -25,6 +25,9 @@ waits:
   stores: vscnt
   group_spans_caches: true # A workgroup may use both CUs of a workgroup processor.
 
+lds:
+  copies_in_asm: null # Here a write to m0 has hazards that only the compiler can pad.
+
 descriptor:
   word3: 0x31014000
   fields:

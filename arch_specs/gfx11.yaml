@@ -35,6 +35,8 @@ descriptor:
   copy_to_lds: []
   fields: {format: {bits: 17:12}, resource_level: null}
 
+lds: {global_copies: []}
+
 atomics:
   buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, max_f32]
 

@@ -127,7 +127,6 @@ coherence:
 access:
   serial_system_stores: true
   store: {1: global_store_b8, 2: global_store_b16, 4: global_store_b32, 8: global_store_b64, 16: global_store_b128}
-  no_base: off
 
 descriptor: {no_merge: 6}
 

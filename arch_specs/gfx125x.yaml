@@ -19,7 +19,7 @@ policy:
   store: {group: ""}
   group_in_mode: null
 
-access: {serial_system_stores: false, store: null, no_base: null, prefetches: true}
+access: {serial_system_stores: false, store: null, prefetches: true}
 
 syntax:
   source: CDNA 5's guide, whose buffer descriptor has a base of 57 bits

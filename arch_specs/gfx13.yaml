@@ -28,7 +28,7 @@ descriptor:
   word3: 0
   fields: null
 
-access: {serial_system_stores: false, store: null, no_base: null}
+access: {serial_system_stores: false, store: null}
 
 atomics:
   source: the buffer intrinsics of clang 23

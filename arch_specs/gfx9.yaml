@@ -9,10 +9,16 @@ generations: {dgpu-all: [gfx900, gfx906], igpu-all: [gfx90c]}
 
 access:
   splits_generic: false
+  no_base: off
 
 waits:
   counters:
     vmcnt: {bits: [3:0, 15:14]}
+
+lds:
+  source: clang 22's lowering of llvm.amdgcn.global.load.lds
+  global_copies: [4]
+  copies_in_asm: {4: global_load_dword lds}
 
 descriptor:
   source: Composable Kernel's source for word 3, AMD's guides for its fields, clang 22's make_buffer_rsrc for the layout

@@ -45,6 +45,9 @@ coherence:
     SLC: 19
     GLC_SLC: 19
 
+lds:
+  copies_in_asm: {4: global_load_lds_dword}
+
 atomics:
   source: LLVM's assembler, and the float atomics that clang 22 makes for fine-grained memory
   floats_in_any_memory: true

@@ -12,6 +12,8 @@ descriptor:
 
 lds:
   source: the builtins of clang 22
+  global_copies: [4, 12, 16]
+  copies_in_asm: {12: global_load_lds_dwordx3, 16: global_load_lds_dwordx4}
   transposed:
     __builtin_amdgcn_ds_read_tr8_b64_v2i32: {space: lds, element: 1, size: 8}
     __builtin_amdgcn_ds_read_tr16_b64_v4i16: {space: lds, element: 2, size: 8}

@@ -62,13 +62,17 @@ def loop_rows(compiler, target, hinted, headers):
 
 
 def pipeline_rows(headers, folder):
-    for target, check, limit in (
-        ("gfx942", "hardware", 1.15), ("gfx950", "hardware", 1.15),
-        ("gfx1250", "hardware", 1.5), ("gfx1250", "none", 1.1),
-    ):  # fmt: skip
+    for target, check in product(("gfx942", "gfx950", "gfx1250"), ("hardware", "none")):
         raw, ours = (counts.pipeline_counts(way, target, headers, folder) for way in ("", check))
         measured = f"{ours.instructions} instructions against {raw.instructions}"
-        yield row(f"A pipelined tile loop, {target}, {check}", measured, ours.instructions / raw.instructions, limit)
+        yield row(f"A pipelined tile loop, {target}, {check}", measured, ours.instructions / raw.instructions, 1.15)
+
+
+def uniform_row(headers, folder):
+    builds = [(c, target) for c in filter(find, COMPILERS) for target in TARGETS if target in served_by(c)]
+    found = [loops for build in builds for loops in counts.lane_loops(*build, headers, folder).values()]
+    measured = f"{sum(found)} of {len(found)} kernels"
+    return "Uniform buffers that loop over the lanes", measured, "", "none", "MISSED" if any(found) else "met"
 
 
 def access_rows(headers, folder):
@@ -141,6 +145,7 @@ def main():
             return record(headers, folder)
         # First, while this process is small: a child's peak memory starts from its parent's.
         rows = [*generator_rows(headers, folder), *pipeline_rows(headers, folder), *access_rows(headers, folder)]
+        rows.append(uniform_row(headers, folder))
         rows += (example_row(example, headers, folder) for example in counts.EXAMPLES)
         rows += nvidia_rows(timings.nvidia_times(headers, folder))
         builds = [b for b in product(filter(find, COMPILERS), TARGETS, (False, True)) if b[1] in served_by(b[0])]

@@ -11,7 +11,8 @@ from support.mutants import verdict
 
 def _score(tally):
     caught, missed = tally["failed"] + tally["unchecked"], tally["survived"] + tally["noted"] + tally["same"]
-    how = f"{tally['unchecked']} as unchecked; of the rest, {tally['noted']} got a note and {tally['same']} changed no code"
+    rest = f"{tally['noted']} got a note and {tally['same']} changed no instruction"
+    how = f"{tally['unchecked']} as unchecked; of the rest, {rest}"
     return f"caught {caught} of {caught + missed} ({how})"
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support import CPP, accesses, need, shape, write
+from support import CPP, accesses, counts, need, shape, write
 from support.toolchain import run
 
 TILE = "alignas(16) SHARED unsigned tile[1024]; auto lds = make_dynamic_buffer<AddressSpaceEnum::Lds>(tile, 1024);"
@@ -125,6 +125,30 @@ def test_a_subspan_costs_no_vector_instruction(build):
         for call in ("", ".subspan(n / 3)")
     )
     assert len(part) == len(whole)
+
+
+@pytest.mark.parametrize("compiler", ["clang-18", "clang-20", "clang-22", "clang-23"])
+def test_no_access_to_a_uniform_buffer_loops_over_the_lanes(build, compiler):
+    need(compiler), need("llvm-objdump-22")
+    kernels = counts.lane_loops(compiler, "gfx942", build.headers, build.folder)
+    assert len(kernels) == 12
+    assert not [name for name, loops in kernels.items() if loops]
+
+
+@pytest.mark.parametrize("compiler", ["clang-18", "clang-22", "clang-23"])
+def test_copies_from_a_long_buffer_overlap(build, compiler):
+    source = """KERNEL k(const int* pool, long size, long first, long second, int* out) {
+        SHARED int ring[2 * 256];
+        const auto tiles = make_dynamic_buffer<AddressSpaceEnum::Lds>(ring, 2 * 256);
+        const auto in = make_long_dynamic_buffer<Global>(pool, size);
+        in.AsyncCopyToLds<decltype(tiles), 1>(tiles, first + THREAD, 0, true);
+        in.AsyncCopyToLds<decltype(tiles), 1>(tiles, second + THREAD, 256, true);
+        wait_lds_copies();
+        lds_barrier();
+        out[THREAD] = tiles[THREAD ^ 1]; }"""
+    code = build.kernels(source, "gfx942", compiler=compiler)["k"]
+    first, second = (at for at, line in enumerate(code) if line.startswith("global_load_lds_dword"))
+    assert not [line for line in code[first:second] if "vmcnt" in line]
 
 
 def test_vector_sums_are_one_instruction_on_sm_90(build, tmp_path):

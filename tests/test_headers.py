@@ -66,7 +66,12 @@ def test_the_whole_interface_builds_for_nvidia_and_the_cpu(build, tmp_path):
 @pytest.mark.parametrize(
     ("compiler", "header", "flags", "expected"),
     [
-        ("hipcc", "hip/hip_fp16.h", "--offload-arch=gfx90a -munsafe-fp-atomics --cuda-device-only -S", "buffer_atomic_pk_add_f16"),
+        (
+            "hipcc",
+            "hip/hip_fp16.h",
+            "--offload-arch=gfx90a -munsafe-fp-atomics --cuda-device-only -S",
+            "buffer_atomic_pk_add_f16",
+        ),
         ("nvcc", "cuda_fp16.h", "-x cu -arch=sm_90 -ptx", "red.relaxed.gpu.global.add.noftz.f16x2"),
     ],
 )

@@ -1,10 +1,13 @@
 """Each workaround is needed: with it turned off, some compiler shows its fault."""
 
 import re
+from itertools import pairwise
 
 import pytest
 
-from support import CPP, accesses, counts, gfxgen
+from gfxgen.verify.programs.choice import alone, scenarios_for
+from support import CPP, counts, gfxgen, need
+from support.running import bench
 from support.sass import machine_code
 
 
@@ -18,6 +21,12 @@ def has(code, pattern):
 
 def after(code, pattern):
     return code[last(code, pattern) + 1 :]
+
+
+def outline(code):
+    """Only the accesses, the waits for them and the branches, by the start of their mnemonics."""
+    starts = (re.match("global_[a-z]+|s_wait_(xcnt|loadcnt|storecnt)|s_c?branch|s_load", line) for line in code)
+    return "".join(f" {start[0]}" for start in starts if start)
 
 
 def kernel(body, parameters="line* __restrict__ p, unsigned* __restrict__ q, int n"):
@@ -36,11 +45,6 @@ GETS = """typedef float f4 __attribute__((ext_vector_type(4))); f4 sum = {};
 
 # By name: the compiler, the target, the source, and whether some instructions have the fault.
 WRONG_OR_SLOW = {
-    "RESTRICT_IGNORES_FENCES": (
-        "clang-23 gfx90a",
-        kernel("non_caching_store(q, 1); while (load<scope::system>(p->at) != 1) {} non_caching_store(q, 2);"),
-        lambda code: sum("store" in line for line in code) < 2,
-    ),
     "LOAD_IS_NARROWED": (
         "clang-22 gfx942",
         kernel(f"*q = {SPAN}.load(THREAD).at[0];"),
@@ -57,30 +61,32 @@ WRONG_OR_SLOW = {
         lambda code: has(after(code, "buffer_inv"), "buffer_load"),
     ),
     "LOAD_SINKS_PAST_BARRIER": (
-        "clang-22 gfx1100",
-        kernel("""const auto b = make_dynamic_buffer<Global>(q, 999); const unsigned x = b.Get<unsigned>(THREAD + 1, true);
-            group_barrier(); if (n) b.Set(THREAD, true, x);"""),
-        lambda code: has(after(code, "s_barrier"), "buffer_load"),
+        "clang-22 gfx942",
+        kernel("""const auto b = make_dynamic_buffer<Global>(q, 999);
+            const unsigned x = b.Get<unsigned>(THREAD + 1, true); wave_barrier(); if (n) b.Set(THREAD, true, x);"""),
+        lambda code: has(after(code, "s_cbranch"), "buffer_load"),
     ),
     "SCALAR_LOAD_AFTER_ACQUIRE": (
         "clang-23 gfx942",
         kernel(
-            "while (!make_global_span<scope::device>(q, 1).load(0)) {} acquire_fence<scope::device>(); p[THREAD] = *p;",
-            "line* p, unsigned* q",
+            "while (!load<scope::device>(q)) {} acquire_fence<scope::device>(); q[THREAD] = p->at[0];",
+            "line* p, unsigned* __restrict__ q",
         ),
-        lambda code: not has(after(code, "buffer_inv"), "global_load"),
+        lambda code: has(after(code, "buffer_inv"), "s_load"),
     ),
     "DROPPED_WRITE_BACK_WAIT": (
         "clang-22 gfx942",
         kernel(
-            "p->at[0] = 1; wait_all(); q[n] = load<scope::device>(q + 9); __builtin_amdgcn_s_waitcnt(0); store_release<scope::system>(q, 1);"
+            "p->at[0] = 1; wait_all(); q[n] = load<scope::device>(q + 9); "
+            "__builtin_amdgcn_s_waitcnt(0); store_release<scope::system>(q, 1);"
         ),
         lambda code: not has(after(code, "buffer_wbl2"), "vmcnt"),
     ),
     "DROPPED_GROUP_RELEASE_WAIT": (
         "clang-20 gfx1100",
         kernel(
-            """asm volatile("global_store_b32 %0, %1, off" : : "v"(p), "v"(n) : "memory"); store_release<scope::group>(q, 1);"""
+            """asm volatile("global_store_b32 %0, %1, off" : : "v"(p), "v"(n) : "memory");
+            store_release<scope::group>(q, 1);"""
         ),
         lambda code: not has(code[: last(code, "global_store")], "vscnt"),
     ),
@@ -91,10 +97,13 @@ WRONG_OR_SLOW = {
     ),
     "DROPPED_REPLAY_WAIT": (
         "clang-23 gfx1250",
-        kernel(
-            "p->at[THREAD] = 5; p->at[99] = fetch_add<scope::device>(q + THREAD, n);", "line* p, unsigned* q, int n"
-        ),
-        lambda code: not has(code[: last(code, "atomic_add")], "s_wait_xcnt"),
+        (CPP / "communication.hip").read_text().replace("global_atomics", "k"),
+        lambda code: " global_store global_atomic" in outline(code),
+    ),
+    "FLOAT_MIN_MAX_IS_INTEGER": (
+        "hipcc gfx90a",
+        kernel("fetch_max<scope::device>((float*)q, 1.f);"),
+        lambda code: has(code, "atomic_umax"),
     ),
     "APERTURE_READ_FROM_NULL": (
         "clang-22 gfx803",
@@ -123,6 +132,11 @@ WRONG_OR_SLOW = {
         kernel("for (int k = 0; k < 4; ++k) make_global_span<system_nt>(p, n).store(THREAD + 64 * k, line{});"),
         lambda code: counts.round_trips(code, "gfx1201") > 1,
     ),
+    "LDS_READ_ENDS_COPIES": (
+        "clang-20 gfx942 -DOURS=1 -DCHECK=hardware",
+        (counts.KERNELS / "pipeline.hip").read_text().replace("void pipeline(", "void k("),
+        lambda code: any("vmcnt(0)" in wait and "ds_read" in read for wait, read in pairwise(code)),
+    ),
     "PAIRING_SERIALISES_LOADS": (
         "clang-22 gfx1100",
         kernel(GETS),
@@ -144,15 +158,15 @@ WRONG_OR_SLOW = {
 }
 # With these off, the source does not compile.
 NO_BUILD = {
-    "NO_FLOAT_MIN_MAX": ("hipcc gfx90a", kernel("fetch_max<scope::device>((float*)q, 1.f);")),
-    "MISSING_BUFFER_ATOMICS": (
+    "BUFFER_MAXIMUM_CRASHES": (
         "clang-18 gfx1201 -DGFXGEN_ALLOW_OLD_COMPILER",
-        kernel("make_dynamic_buffer<Global>((bfloat16*)q, 64).AtomicAdd(2 * THREAD, true, *(vec<bfloat16, 2>*)p);"),
+        kernel("make_dynamic_buffer<Global>((float*)q, 64).AtomicMax(THREAD, true, 1.f);"),
     ),
     "TRAP_CRASHES_COMPILER": (
         "clang-22 gfx1100",
         kernel(
-            "q[__builtin_amdgcn_workgroup_id_x() * 256 + THREAD] = make_dynamic_buffer<Global>(p->at, n).Get<unsigned>(THREAD, true);"
+            "q[__builtin_amdgcn_workgroup_id_x() * 256 + THREAD] = "
+            "make_dynamic_buffer<Global>(p->at, n).Get<unsigned>(THREAD, true);"
         ),
     ),
     "VENDOR_HALVES_BY_NAME": (
@@ -165,7 +179,7 @@ NO_BUILD = {
 
 def test_each_has_a_test(headers):
     names = re.findall(r"#ifndef GFXGEN_WORKAROUND_(\w+)", (headers / "detail_workarounds.hpp").read_text())
-    assert sorted(names) == sorted([*WRONG_OR_SLOW, *NO_BUILD])
+    assert sorted(names) == sorted([*WRONG_OR_SLOW, *NO_BUILD, "RESTRICT_IGNORES_FENCES"])
 
 
 def test_no_other_header_tests_a_compilers_version(headers):
@@ -189,6 +203,15 @@ def test_the_fault_shows_only_without_it(build, name):
 
     assert not has_fault(code())
     assert has_fault(code(f"-DGFXGEN_WORKAROUND_{name}=0"))
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_a_store_through_a_restricted_pointer_is_lost_only_without_it(is_on):
+    need("clang-23"), need("llvm-objdump-22")
+    with bench("clang-23", "gfx90a", f"-DGFXGEN_WORKAROUND_RESTRICT_IGNORES_FENCES={is_on:d}") as target:
+        tempted = [s for s in scenarios_for(target.kinds) if "overwritten" in s.story and "generic" not in s.subject]
+        programs = [alone(s, restricted=True, frame="in the kernel") for s in tempted if "global" in s.subject]
+        assert bool(target.faults(programs[:: len(programs) // 12])) != is_on
 
 
 @pytest.mark.parametrize("name", NO_BUILD)

@@ -32,9 +32,12 @@ enum class reader { fence, spin, no_acquire };
 
 // The compiler is told that nothing writes `data`, so it would read it before the spin if it could.
 template <reader How> ON_DEVICE unsigned read_when_told(unsigned* flag, const unsigned* __restrict__ data, unsigned n) {
-    constexpr order take = How == reader::spin ? order::acquire : order::relaxed;
-    gfxgen::spin_until<scope::device, take>(flag, or_give_up([=](unsigned seen) { return seen == n; }));
-    if constexpr (How == reader::fence) gfxgen::acquire_fence<scope::device>();
+    if constexpr (How == reader::spin) {
+        gfxgen::spin_until<scope::device>(flag, [=](unsigned seen) { return pause(), seen == n; });
+    } else {
+        while (gfxgen::load<scope::device>(flag) != n) gfxgen::backoff(), pause();
+        if constexpr (How == reader::fence) gfxgen::acquire_fence<scope::device>();
+    }
     return data[thread_index()];
 }
 

@@ -131,6 +131,14 @@ def pipeline_counts(check, target, headers, folder):
     return count([*command, KERNELS / "pipeline.hip"], target, folder, lambda _: 4, loop=True)["pipeline"]
 
 
+def lane_loops(compiler, target, headers, folder):
+    """For each kernel on a uniform buffer, whether it reads a descriptor out of its lanes."""
+    output = Path(folder) / "uniform.o"
+    run(*device_command(find(compiler), target, f"-I{headers}", "-O3", "-c", KERNELS / "uniform.hip"), "-o", output)
+    _, *parts = re.split(r"^\w+ <(.+)>:$", run(find("llvm-objdump-22"), "-d", output).stdout, flags=re.MULTILINE)
+    return {name: "v_readfirstlane" in code for name, code in zip(parts[::2], parts[1::2], strict=True)}
+
+
 def example_counts(example, target, headers, folder):
     """With clang 19, because Debian's HIP headers are too old for 22."""
     source = ROOT / "examples" / f"{example}.cpp"

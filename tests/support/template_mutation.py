@@ -14,8 +14,8 @@ _AMD = [
     Build("clang-23", "gfx1201"),
 ]
 _NVIDIA = [Build("nvcc", "sm_90")]
-_SHARED = """cache_policy non_caching atomic fence waitcnt sync dynamic_buffer detail_access detail_amd_access detail_atomic
-    detail_batch detail_buffer detail_copy detail_optimiser"""
+_SHARED = """cache_policy non_caching atomic fence waitcnt sync dynamic_buffer detail_access detail_amd_access
+    detail_atomic detail_batch detail_buffer detail_copy detail_optimiser"""
 _TEMPLATES = {
     **{f"{name}.hpp": _AMD for name in _SHARED.split()},
     **{f"amdgcn/{file.stem}": _AMD for file in sorted((ROOT / "templates/amdgcn").iterdir())},
@@ -84,7 +84,7 @@ FAULTS = {
     "a maximum is a minimum": ("amdgcn/buffer", '"smax.i32"', '"smin.i32"'),
     "valid is ignored": ("amdgcn/buffer", "return valid ? index", "return true ? index"),
     "an odd tail is dropped": ("amdgcn/buffer", "return Exact && element_size % Unit != 0", "return false"),
-    "a subspan keeps its size": ("dynamic_buffer.hpp", "is_inside ? left : 0", "is_inside ? extent() : 0"),
+    "a subspan keeps its size": ("dynamic_buffer.hpp", "= extent() - skipped;", "= extent();"),
     "a copy to LDS has no bits": (
         "amdgcn/copy",
         "Copy::bytes, offset, 0, 0, bits);\n    return",
@@ -111,7 +111,9 @@ def written_out(name):
     text = _text_of(template)
     if text.count(old) != 1:
         raise RuntimeError(f"{template} no longer has '{old}' once")
-    return Mutant("written out", name, {f"templates/{template}.j2": text.replace(old, new)}, [_EXPLOITERS.get(name, _AMD[0])])
+    return Mutant(
+        "written out", name, {f"templates/{template}.j2": text.replace(old, new)}, [_EXPLOITERS.get(name, _AMD[0])]
+    )
 
 
 def _mechanical(template, builds):

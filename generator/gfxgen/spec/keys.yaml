@@ -75,7 +75,7 @@ Access:
   prefetches: Whether __builtin_prefetch gives an instruction that cannot fault.
   serial_system_stores: Whether the compiler waits for everything before a system-scope store that is not an atomic.
   store: Only with serial_system_stores. The store of each size, which the headers then write in asm.
-  no_base: Only with serial_system_stores. The operand that stands for no scalar base.
+  no_base: For accesses in asm, the operand that stands for no scalar base.
   pair: NVIDIA only. The type and the move instruction of a 16-byte register.
 
 Waits:
@@ -148,6 +148,8 @@ Sync:
 Lds:
   copies: The builtin that copies from a pointer into LDS, by the bytes for each lane.
   copy_counter: The counter of those copies.
+  global_copies: The bytes for each lane that a global load can copy into LDS. Each must be in descriptor.copy_to_lds.
+  copies_in_asm: For compilers that wait for a copy too soon, the mnemonic of each size and any modifier after it.
   transposed: The builtins that load and transpose across the wave.
 
 TransposedLoad:

@@ -56,6 +56,8 @@ class Facts(NamedTuple):
     barrier_wait: Lowered
     clock: Asm | None
     buffer_copies: tuple[int, ...]
+    global_copies: tuple[int, ...]
+    asm_copies: dict[int, Asm]
     pointer_copies: dict[Size, str]
     widest_copy: int
 
@@ -66,6 +68,7 @@ def facts_of(family: Family) -> Facts:
     end_of_clause = padding(family, family.hazards.clause)
     clock = (line.replace("{result}", "%0") for line in sync.clock)
     buffer_copies = descriptor.copy_to_lds if descriptor else ()
+    global_copies = tuple(size for size in family.lds.global_copies if size in buffer_copies)
     # A family that has dropped the counter has dropped the copies that it counts.
     pointer_copies = family.lds.copies if family.lds.copy_counter in waits.counters else {}
     copy_counter = waits.loads if buffer_copies else family.lds.copy_counter if pointer_copies else None
@@ -84,6 +87,8 @@ def facts_of(family: Family) -> Facts:
         barrier_wait=Asm(sync.barrier[-1:]) if sync.barrier else Code(_BUILTIN_BARRIER),
         clock=Asm((*end_of_clause, *clock, *wait_text(family, [waits.scalar])), '"=s"(ticks)') if sync.clock else None,
         buffer_copies=buffer_copies,
+        global_copies=global_copies,
+        asm_copies=_asm_copies(family, global_copies),
         pointer_copies=pointer_copies,
         widest_copy=max([0, *buffer_copies, *pointer_copies]),
     )
@@ -123,6 +128,18 @@ def _waits(family: Family, copy_counter: str | None) -> WaitFacts:
         ),
         Asm(wait_text(family, sorted(counters))),
     )
+
+
+def _asm_copies(family: Family, sizes: tuple[int, ...]) -> dict[int, Asm]:
+    """m0 has the address in LDS. It is an output, because the compiler refuses to have it clobbered."""
+
+    def copy(mnemonic: str, *modifiers: str) -> Asm:
+        load = " ".join([f"{mnemonic} %1, {family.access.no_base}", *modifiers])
+        lines = ("s_mov_b32 m0, %2", *padding(family, 1), load, *padding(family, family.hazards.clause))
+        return Asm(lines, '"={m0}"(m0)', '"v"(from), "s"(__builtin_amdgcn_readfirstlane(to))')
+
+    known = family.lds.copies_in_asm if family.access.no_base else {}
+    return {size: copy(*text.split()) for size, text in known.items() if size in sizes}
 
 
 def _asm_stores(family: Family) -> tuple[AsmStore, ...]:

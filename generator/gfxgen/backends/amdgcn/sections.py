@@ -17,8 +17,7 @@ OperandGlob = Annotated[
     str, Pattern(r"[\w.:?,()!\[\] -]*(\*[\w.:?,()!\[\] -]*){0,3}", "a pattern for operands, such as cbsz:[234]")
 ]
 WaitStates = Annotated[int, Between(0, 64)]
-
-
+CopySize = Literal[4, 12, 16]
 Word32 = Annotated[int, Between(0, 0xFFFFFFFF)]
 
 
@@ -38,7 +37,7 @@ class Descriptor(NamedTuple):
     base: Bits
     size: Bits
     word3: Word32
-    copy_to_lds: tuple[Literal[4, 12, 16], ...] = ()
+    copy_to_lds: tuple[CopySize, ...] = ()
     no_merge: Bits | None = None
     fields: dict[Word, DescriptorField] = {}
 
@@ -90,11 +89,13 @@ class TransposedLoad(NamedTuple):
 
 
 class Lds(NamedTuple):
-    """The builtins that copy to LDS through a pointer, by size, and their counter; and those that transpose."""
+    """Copies into LDS from a pointer, and loads that transpose."""
 
     source: str
     copies: dict[Size, Identifier] = {}
     copy_counter: Word | None = None
+    global_copies: tuple[CopySize, ...] = ()
+    copies_in_asm: dict[CopySize, Line] = {}
     transposed: dict[Identifier, TransposedLoad] = {}
 
 

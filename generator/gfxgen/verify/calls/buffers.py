@@ -65,7 +65,8 @@ class Buffer(NamedTuple):
         n = self.elements
         indices, invalid = [0, 5 * n], []
         if edges:
-            invalid = [3 * n, 7 * n, 1 << 29]
+            # A drop-in has its library's limit: no write, even an invalid one, is 2 GiB or more from the buffer.
+            invalid = [3 * n, 7 * n, 1 << 29 if self.namespace == "api" else -2 * n]
         if edges and self.check != "none" and self.space == "global":
             indices += [7 * n, 8 * n, -2 * n, -(1 << 31), (1 << 32) // self.unit + 2 * n]
             indices += [(1 << 32) + 4 * n] if self.index_bits == 64 else []
