@@ -5,7 +5,7 @@ BENCHMARK := PYTHONPATH=tests $(BIN)/python benchmarks
 GFXGEN ?= $(BIN)/gfxgen
 
 .PHONY: headers test test-quick verify-all lint examples validate ping-pong bench fuzz mutation \
-	 audit-corpus test-hiprtc docs tools clean
+	 audit-corpus audit-races test-hiprtc docs tools clean
 
 headers: $(filter $(BIN)/%,$(GFXGEN))
 	$(GFXGEN) generate
@@ -86,6 +86,9 @@ mutation: tools
 
 audit-corpus: tools
 	$(BENCHMARK)/audit_corpus.py
+
+audit-races: tools
+	$(BENCHMARK)/races.py
 
 docs: $(BIN)/gfxgen
 	$(BIN)/python scripts/families_page.py > docs/families.md

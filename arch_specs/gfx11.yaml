@@ -62,9 +62,12 @@ sync:
 
 assembly: {half_registers: true}
 
+syntax: {packs_thread_ids: true}
+
 pipeline:
   groups:
     release_registers: {match: s_sendmsg, having: MSG_DEALLOC_VGPRS}
+    invalidation: {match: "buffer_gl?_inv"}
     takes_mask: {match: [v_cndmask_*, v_*_co_ci_u32]}
   hazards:
     # These three are wave64's. Before 22, clang pads for fewer of them.
@@ -94,6 +97,6 @@ pipeline:
     transcendental:
       {rule: transcendental-result, name: VALUTransUseHazard, first: transcendental, first_uses: result,
        second: vector, second_uses: sources, registers: vector, states: 6, counting: vector,
-       until: [transcendental, memory, lds], wait: va_vdst, fix: s_waitcnt_depctr 0xfff,
+       until: [transcendental, memory, lds, invalidation], wait: va_vdst, fix: s_waitcnt_depctr 0xfff,
        only: [gfx1100, gfx1101, gfx1102, gfx1103, gfx11-generic], since: 16,
        says: is read before the transcendental result is there}

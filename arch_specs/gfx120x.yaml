@@ -180,6 +180,7 @@ pipeline:
     buffer: {match: [buffer_*, tbuffer_*, image_*]}
     # Mode 2 leaves it to the code to keep memory instructions behind arithmetic.
     expert_mode: {match: s_setreg_imm32_b32, having: ["hwreg(*SCHED_MODE, 0, 2), 2"]}
+    sets_scheduling: {match: s_setreg_*, having: ["hwreg(*SCHED_MODE"]}
   hazards:
     transcendental: null
     mask_by_scalar: null
@@ -202,9 +203,11 @@ pipeline:
        says: "is read too soon after it was written, and a vector instruction has read it before"}
     expert_source:
       {rule: expert-mode, first: vector, first_uses: result, second: [memory, lds], second_uses: sources,
-       registers: vector, once_set_by: expert_mode, states: 15, counting: vector, wait: va_vdst,
+       registers: vector, once_set_by: expert_mode, cleared_by: sets_scheduling,
+       states: 15, counting: vector, wait: va_vdst,
        fix: s_wait_alu depctr_va_vdst(0), says: "is read by a memory instruction, in scheduling mode 2, with no wait"}
     expert_overwrite:
       {rule: expert-mode, first: any_access, first_uses: sources, second: vector, second_uses: result,
-       registers: vector, once_set_by: expert_mode, states: 7, counting: any_access, wait: [vm_vsrc, xcnt],
+       registers: vector, once_set_by: expert_mode, cleared_by: sets_scheduling,
+       states: 7, counting: any_access, wait: [vm_vsrc, xcnt],
        fix: s_wait_alu depctr_vm_vsrc(0), says: "is overwritten, in scheduling mode 2, while an access may still read it"}

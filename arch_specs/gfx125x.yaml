@@ -54,6 +54,8 @@ descriptor:
 atomics:
   buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, max_f32, add_f16x2, add_bf16x2, add_f64, max_f64]
 
+sync: {device_write_back: "global_wb scope:SCOPE_DEV"}
+
 lds:
   copies:
     1: __builtin_amdgcn_global_load_async_to_lds_b8
@@ -87,6 +89,8 @@ pipeline:
     sets_scratch_high: {kinds: [scalar, vector], writing: scratch_high}
     reads_scratch_low: {kinds: [scalar, vector], having: src_flat_scratch_base_lo}
     reads_scratch_high: {kinds: [scalar, vector], having: src_flat_scratch_base_hi}
+    sets_mode: {match: s_setreg_*, having: ["hwreg(HW_REG*_WAVE_MODE"]}
+    selects_bank: {match: s_set_vgpr_msb}
     sparse_matrix: {match: v_swmmac_*}
     single_matrix: {match: v_wmma_*_f32}
     narrow_factors: {match: v_wmma_*_f8f6f4, having: ["matrix_a_fmt:*FP4", "matrix_b_fmt:*FP4"]}
@@ -152,6 +156,9 @@ pipeline:
       {rule: barrier-arrival, name: DsAtomicAsyncBarrierArriveB64, first: arrival, second: [any_access, vector],
        wait: vm_vsrc, fix: s_wait_alu depctr_vm_vsrc(0),
        says: this follows an asynchronous arrival that may still read its source}
+    bank_after_mode: # CDNA 5's guide has this under its software-managed dependencies.
+      {rule: hardware-register, first: sets_mode, second: selects_bank, states: 1,
+       says: "a register bank is selected straight after a write of MODE, which may undo it"}
     scratch_low:
       {rule: scratch-base, name: ScratchBaseForwardingHazard, first: sets_scratch_low, second: reads_scratch_low,
        states: 10, counting: sets_scalar, wait: [sa_sdst, va_sdst], fix: s_wait_alu 0xf1fe,

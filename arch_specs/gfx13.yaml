@@ -33,6 +33,8 @@ access: {serial_system_stores: false, store: null}
 atomics:
   source: the buffer intrinsics of clang 23
 
+sync: {device_write_back: "global_wb scope:SCOPE_DEV"}
+
 lds:
   source: the builtins of clang 23, whose assembler has no asynchronous copy here
   transposed:

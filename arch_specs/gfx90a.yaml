@@ -20,6 +20,8 @@ atomics:
 
 sync: {write_back: buffer_wbl2}
 
+syntax: {packs_thread_ids: true}
+
 pipeline:
   groups:
     to_accumulator: null

@@ -52,7 +52,7 @@ atomics:
   source: LLVM's assembler, and the float atomics that clang 22 makes for fine-grained memory
   floats_in_any_memory: true
 
-sync: {write_back: buffer_wbl2 sc0 sc1, invalidate: [buffer_inv sc1]}
+sync: {write_back: buffer_wbl2 sc0 sc1, device_write_back: buffer_wbl2 sc1, invalidate: [buffer_inv sc1]}
 
 pipeline:
   groups:

@@ -19,7 +19,9 @@ from gfxgen.emit.headers import generate
 from gfxgen.emit.write import own_headers
 from gfxgen.isa.executor.timing import EXTREMES, Schedule
 from gfxgen.options import Options
+from gfxgen.toolchain.processes import CompileError, ToolError
 from gfxgen.verify.programs.choice import every_program, mixture, scenarios_for
+from gfxgen.verify.programs.source import source_of
 from gfxgen.verify.subject import Subject
 from support import trials
 from support.running import bench
@@ -55,19 +57,37 @@ def run_file(number, arguments):
     some = programs(arguments.headers, arguments.first_seed, arguments.mixtures)
     some = some[number * PROGRAMS_IN_A_FILE :][:PROGRAMS_IN_A_FILE]
     with bench(compiler, target, subject=subject(arguments.headers)) as found:
-        faults = found.faults(some, (*EXTREMES, Schedule(seed=number)), level=choice.choice(["-O2", "-O3"]))
-    return f"{compiler} {target}", len(some), faults
+        level = choice.choice(["-O2", "-O3"])
+        build = f"file {number}, {compiler} {target} {level}"
+        try:
+            judged = found.faults(some, (*EXTREMES, Schedule(seed=number)), level=level)
+        except (CompileError, ToolError) as error:
+            faults = [("no build", str(error), source_of(some))]
+        else:
+            faults = [
+                (_kind(p), f"{o.what}\n    expected: {o.expected}; actual: {o.actual}", source_of([p]))
+                for p, o in judged
+            ]
+    return build, len(some), faults
+
+
+def _kind(program):
+    return program.scenarios[0].temptation if len(program.scenarios) == 1 else "mixture"
 
 
 def run_programs(pool, arguments):
     files = -(-len(programs(arguments.headers, arguments.first_seed, arguments.mixtures)) // PROGRAMS_IN_A_FILE)
     total, kinds = 0, Counter()
-    for build, count, faults in pool.map(partial(run_file, arguments=arguments), range(files)[: arguments.files]):
+    numbers = arguments.file or range(files)[: arguments.files]
+    for build, count, faults in pool.map(partial(run_file, arguments=arguments), numbers):
         total += count
-        for program, outcome in faults:
-            kinds["/".join(scenario.temptation for scenario in program.scenarios)] += 1
-            print(f"{build}: {outcome.what}\n    expected: {outcome.expected}; actual: {outcome.actual}", flush=True)
-    print(f"{total} programs: {kinds.total()} failed", dict(kinds) or "")
+        for kind, what, source in faults:
+            kinds[kind] += 1
+            print(f"{build}: {what}", flush=True)
+            if arguments.keep:
+                arguments.keep.mkdir(parents=True, exist_ok=True)
+                (arguments.keep / f"{kinds.total()}.hip").write_text(source)
+    print(f"{total} programs: {kinds.total()} failed", dict(kinds) or "", flush=True)
     return kinds.total()
 
 
@@ -88,6 +108,8 @@ def compile_kernels(pool, arguments, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--files", type=int, help="run only this many files of programs")
+    parser.add_argument("--file", type=int, action="append", help="run only the file of programs with this number")
+    parser.add_argument("--keep", type=Path, help="a folder for the source of each program that fails")
     parser.add_argument("--mixtures", type=int, default=1_000)
     parser.add_argument("--kernels", type=int, default=10_000)
     parser.add_argument("--first-seed", type=int, default=0)

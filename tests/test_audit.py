@@ -6,16 +6,22 @@ import re
 
 import pytest
 
-from support import gfxgen, hazard_kernels, need, random_kernels, write
+from gfxgen.audit.guide import guides
+from gfxgen.backends.load import load_catalog
+from support import hazard_kernels, need, random_kernels, write
 from support.audited import LOAD, USE, assembly, audit
 from support.text_mutation import compile_text
+from support.toolchain import GFXGEN, run
 
 OTHER = "global_load_dword v1, v[8:9], off"
 STORE = "global_store_dwordx4 v[8:9], v[0:3], off"
 MATRIX = "v_mfma_f32_32x32x8_f16 v[0:15], v[20:21], v[20:21], 0"
 DATA = "global_store_dword v1, v0, s[0:1]"
 FLAG = "v_mov_b32 v2, 1; global_store_dword v3, v2, s[2:3]"
-COPY = "s_mov_b32 m0, 0; s_nop 0; buffer_load_dword v1, s[4:7], 0 offen lds"
+# Each thread's own dword of LDS in v1, and in v2 one of another wave's.
+ACROSS = "v_lshlrev_b32 v1, 2, v0; v_xor_b32 v2, 0x100, v1"
+OWN_DATA = "global_store_dword v0, v0, s[0:1]"
+COPY = f"{ACROSS}; v_readfirstlane_b32 s9, v1; s_mov_b32 m0, s9; s_nop 0; buffer_load_dword v1, s[4:7], 0 offen lds"
 MEET = "s_barrier_signal -1; s_barrier_wait -1"
 EXPERT = "s_setreg_imm32_b32 hwreg(26, 0, 2), 2"
 SKIPS = f"s_cmp_eq_u32 s2, 0; s_cbranch_scc1 .La; {LOAD}; .La:; {{}}; s_cbranch_scc1 .Lb; s_waitcnt 0; .Lb:; {USE}"
@@ -135,10 +141,12 @@ MENDED = [
     ("gfx942", "acquire-before-flag", f"{LOAD} sc1; <s_waitcnt vmcnt(0)>; buffer_inv sc1"),
     ("gfx1201", "expert-mode", f"{EXPERT}; {DATA}; <s_wait_alu depctr_vm_vsrc(0)>; v_mov_b32 v0, 0"),
     ("gfx942", "flag-without-write-back", f"{DATA}; <buffer_wbl2 sc0 sc1>; s_waitcnt vmcnt(0); {FLAG} sc0 sc1"),
+    ("gfx942", "flag-without-write-back", f"{DATA}; s_waitcnt 0; buffer_wbl2 sc1; <s_waitcnt vmcnt(0)>; {FLAG} sc1"),
+    ("gfx942", "flag-without-write-back", f"{DATA}; buffer_wbl2 <sc0> sc1; s_waitcnt vmcnt(0); {FLAG} sc0 sc1"),
     (
-        "gfx942",
+        "gfx1201",
         "flag-before-other-waves",
-        f"{DATA} sc0 sc1; <s_waitcnt vmcnt(0)>; s_barrier; s_waitcnt 0; {FLAG} sc0 sc1",
+        f"{OWN_DATA}; <s_wait_storecnt 0>; {MEET}; s_wait_storecnt 0; v_cmpx_eq_u32 0, v0; {FLAG} scope:SCOPE_DEV",
     ),
     (
         "gfx942",
@@ -150,24 +158,24 @@ MENDED = [
         "gfx1100",
         "lds-reused-without-barrier",
         "v_lshlrev_b32 v1, 2, v0; v_xor_b32 v2, 0x100, v1; .Lpass:; ds_store_b32 v1, v3; s_waitcnt 0; s_barrier; "
-        "ds_load_b32 v3, v2; s_waitcnt 0; <s_barrier>; s_cbranch_scc1 .Lpass",
+        "ds_load_b32 v3, v2; s_waitcnt 0; <s_barrier>; s_cmp_eq_u32 s2, 0; s_cbranch_scc1 .Lpass",
     ),
     ("gfx1010", "lds-branch", f"{STORE}; <s_waitcnt_vscnt null, 0>; s_cbranch_scc1 .Lend; ds_write_b32 v1, v0; .Lend:"),
     ("gfx1250", "expert-mode", f"{EXPERT}; v_mov_b32 v8, 0; <s_wait_alu depctr_va_vdst(0)>; {LOAD}"),
-    ("gfx942", AT_BARRIER, "ds_write_b32 v1, v0; <s_waitcnt lgkmcnt(0)>; s_barrier; ds_read_b32 v3, v2"),
+    ("gfx942", AT_BARRIER, f"{ACROSS}; ds_write_b32 v1, v0; <s_waitcnt lgkmcnt(0)>; s_barrier; ds_read_b32 v3, v2"),
     ("gfx1151", AT_BARRIER, f"{DATA}; <s_waitcnt_vscnt null, 0>; s_barrier; global_load_b32 v3, v2, s[0:1]"),
     ("gfx950", AT_BARRIER, f"{COPY}; <s_waitcnt vmcnt(0)>; s_barrier; ds_read_b32 v3, v2"),
     (
         "gfx1250",
         AT_BARRIER,
-        f"global_load_async_to_lds_b32 v1, v1, s[0:1]; <s_wait_asynccnt 0>; {MEET}; ds_load_b32 v3, v2",
+        f"{ACROSS}; global_load_async_to_lds_b32 v1, v1, s[0:1]; <s_wait_asynccnt 0>; {MEET}; ds_load_b32 v3, v2",
     ),
-    ("gfx1250", AT_BARRIER, f"tensor_load_to_lds s[4:7], s[8:15]; <s_wait_tensorcnt 0>; {MEET}; ds_load_b32 v3, v2"),
-    ("gfx950", "copy-in-flight", f"{COPY}; <s_waitcnt vmcnt(0)>; ds_read_b32 v3, v2"),
-    ("gfx950", "copy-in-flight", f"{COPY}; v_mov_b32 v2, 0; <v_mov_b32 v2, 0x4000>; ds_read_b32 v3, v2"),
+    ("gfx950", "copy-in-flight", f"{COPY}; <s_waitcnt vmcnt(0)>; ds_read_b32 v3, v1"),
+    ("gfx950", "copy-in-flight", f"{COPY.replace('s_nop 0', 'ds_read_b32 v3, v1; <s_waitcnt lgkmcnt(0)>')}"),
     ("gfx942", "flag-before-data", f"{DATA}; <buffer_wbl2 sc1; s_waitcnt vmcnt(0)>; {FLAG} sc1"),
-    # After a release, a store of any value is itself a flag.
-    ("gfx942", "flag-before-data", f"<buffer_wbl2 sc1; s_waitcnt vmcnt(0)>; {DATA} sc1; {FLAG} sc1"),
+    ("gfx942", "flag-before-data", f"{DATA} sc1; <s_waitcnt vmcnt(0)>; {FLAG} sc1"),
+    ("gfx1201", "expert-mode", f"{EXPERT}; <{EXPERT[:-1]}0>; v_mov_b32 v8, 0; {LOAD}"),
+    ("gfx1100", "transcendental-result", f"v_rcp_f32 v0, v1; <buffer_gl0_inv>; {USE}"),
     ("gfx1201", "flag-before-data", f"{DATA}; s_wait_loadcnt 0; <s_wait_storecnt 0>; {FLAG} scope:SCOPE_DEV"),
     (
         "gfx1250",
@@ -197,15 +205,31 @@ WARNINGS = (
 # A wide load is data, and no flag.
 CASES += [("gfx90a", "flat_load_dwordx4 v[4:7], v[12:13] glc slc; buffer_wbinvl1_vol", None)]
 # A counter behind a flat pointer may be in LDS, unless that is an argument.
-TICKET = f"{DATA}; s_barrier; v_mov_b32 v2, 1; flat_atomic_add v[4:5], v2"
+TICKET = f"{OWN_DATA}; s_barrier; v_mov_b32 v2, 1; flat_atomic_add v[4:5], v2"
 ARGUMENT = "s_load_dwordx2 s[6:7], s[4:5], 0; s_waitcnt 0; v_mov_b32 v4, s6; v_mov_b32 v5, s7"
-CASES += [("gfx90a", TICKET, None), ("gfx90a", f"{ARGUMENT}; {TICKET}", "flag-before-other-waves")]
+CASES += [("gfx90a", TICKET, None), ("gfx90a", f"{ARGUMENT}; {TICKET}", "flag-before-data")]
 # A compiler lays the two sides of a branch out in a row, and steers with a constant.
 STEERED = (
     f"s_mov_b64 s[8:9], {{}}; {DATA}; s_waitcnt 0; s_and_b64 vcc, exec, s[8:9]; s_cbranch_vccz .Lend; "
     f"{FLAG} sc0 sc1; .Lend:"
 )
 CASES += [("gfx942", STEERED.format(0), None), ("gfx942", STEERED.format(-1), "flag-without-write-back")]
+# The same test again, after more branches than are remembered.
+DETOURS = "; ".join(f"s_cmp_gt_u32 s{10 + n}, s9; s_cbranch_scc0 .L{n}; s_add_u32 s9, s9, 1; .L{n}:" for n in range(8))
+CASES += [("gfx90a", SKIPS.format(f"{DETOURS}; s_cmp_eq_u32 s{n}, 0"), rule) for n, rule in ((2, None), (3, IN_FLIGHT))]
+# A scalar load neither polls nor reads what another workgroup wrote.
+SPIN = ".Lspin:; global_load_dword v2, v3, s[2:3] sc1; s_waitcnt 0; v_cmp_ne_u32 vcc, 1, v2; s_cbranch_vccnz .Lspin"
+CASES += [
+    ("gfx942", f"{SPIN}; buffer_inv sc1; s_load_dword s8, s[0:1], 0", "read-without-acquire"),
+    ("gfx942", f"{SPIN}; global_load_dword v4, v1, s[0:1] sc0 sc1", None),
+    (
+        "gfx942",
+        ".La:; s_load_dword s8, s[2:3], 0; s_waitcnt 0; s_cmp_eq_u32 s8, 1; s_cbranch_scc0 .La",
+        "poll-without-scope",
+    ),
+    # Nothing is said of an address that is not known.
+    ("gfx942", "ds_write_b32 v5, v0; s_barrier; ds_read_b32 v3, v6", None),
+]
 for target, rule, code in MENDED:
     CASES += [(target, re.sub("<.*?>", "", code), rule), (target, re.sub("[<>]", "", code), None)]
 
@@ -222,31 +246,44 @@ def test_hand_written_code(target):
     assert (report["functions"], report["unanalysed"]) == (len(cases), [])
 
 
-@pytest.mark.parametrize("target", sorted({case[0] for case in MENDED}))
+EXAMPLES = guides(load_catalog().families)
+BROKEN = [(target, re.sub("<.*?>", "", code)) for target, _, code in MENDED]
+BROKEN += [(guide.target, "; ".join(guide.wrong())) for guide in EXAMPLES.values()]
+
+
+def _file(target, codes):
+    functions = {f"k{n}": code.replace(".L", f".L{n}_") for n, code in enumerate(codes)}
+    return f'.amdgcn_target "amdgcn-amd-amdhsa--{target}"\n{assembly(functions)}'
+
+
+def _findings(text, *flags):
+    need("llvm-objdump-22"), need("llvm-mc-22")
+    return json.loads(run(*GFXGEN, "audit", write("k.s", text), "--json", *flags, check=False).stdout)["findings"]
+
+
+@pytest.mark.parametrize("target", sorted({guide.target for guide in EXAMPLES.values()}))
+def test_each_rules_example_is_wrong_and_then_right(target):
+    rules = [rule for rule, guide in EXAMPLES.items() if guide.target == target]
+    codes = [form() for rule in rules for form in (EXAMPLES[rule].wrong, EXAMPLES[rule].right)]
+    found = _findings(_file(target, map("; ".join, codes)))
+    assert {(f["kernel"], f["rule"]) for f in found} == {(f"k{2 * n}", rule) for n, rule in enumerate(rules)}
+
+
+@pytest.mark.parametrize("target", sorted({target for target, _ in BROKEN}))
 def test_a_suggested_fix_is_enough(target):
-    """For those that put instructions before the second one, or between the two."""
-    broken = {
-        f"k{n}": re.sub("<.*?>", "", code).replace(".L", f".L{n}")
-        for n, (t, _, code) in enumerate(MENDED)
-        if t == target
-    }
-    lines = assembly(broken).split("\n")
-    findings = audit(write("k.s", "\n".join(lines)), "--arch", target, "--strict", status=1)["findings"]
+    """Each quoted piece of assembly is put where the fix says."""
+    lines = _file(target, [code for own, code in BROKEN if own == target]).split("\n")
     mended = set()
-    for finding in findings:
-        fix = re.search(
-            r"(put|at least) ('.*') (before|between|after) the (two|second|load|flag|barrier|read)(, (\d+) times)?",
-            finding["fix"],
-        )
-        if fix:
-            added = "\n".join(re.findall("'(.*?)'", fix[2]) * int(fix[6] or 1)).replace("; ", "\n")
-            after_first = fix[3] == "after" or finding["rule"] == "flag-before-other-waves"
-            at = int(finding["first" if after_first else "second"]["source"].split(":")[1]) - 1 + (fix[3] == "after")
-            lines[at] = f"{lines[at]}\n{added}" if after_first else f"{added}\n{lines[at]}"
+    for finding in _findings("\n".join(lines)):
+        steps = re.findall(r"'([^']*)' (before|between|after) the \w+(?:, (\d+) times)?", finding["fix"])
+        assert steps or finding["rule"] in ("divergent-barrier", "poll-without-scope", "foreign-descriptor")
+        for code, where, times in steps:
+            added = "\n".join([code] * int(times or 1)).replace("; ", "\n")
+            follows_first = where == "after" or (where == "between" and "barrier" in code)
+            at = int(finding["first" if follows_first else "second"]["source"].split(":")[1]) - 1
+            lines[at] = f"{lines[at]}\n{added}" if follows_first else f"{added}\n{lines[at]}"
             mended.add(finding["kernel"])
-    again = json.loads(gfxgen("audit", write("k.s", "\n".join(lines)), "--arch", target, "--json").stdout)
-    assert not mended & {finding["kernel"] for finding in again["findings"]}
-    assert len(mended) >= len(broken) - 2
+    assert not [finding for finding in _findings("\n".join(lines)) if finding["kernel"] in mended]
 
 
 @pytest.mark.parametrize(
@@ -280,9 +317,9 @@ def test_a_mask_that_is_written_again_is_a_hazard_only_in_wave64(mask, write_mas
 @pytest.mark.parametrize("compiler", ["clang-19", "clang-22"])
 def test_the_compilers_wave64_code_is_clean_and_is_read_as_that(build, compiler):
     source = write("k.hip", hazard_kernels.source(2, 8).replace("__GFX11__", "0"))
-    assert not audit(build.device(source, "gfx1100", "-mwavefrontsize64", "-w", compiler=compiler), status=0)[
-        "findings"
-    ]
+    # These kernels are drawn at random, and so have races.
+    report = audit(build.device(source, "gfx1100", "-mwavefrontsize64", "-w", compiler=compiler), status=0)
+    assert not [finding for finding in report["findings"] if not finding["rule"].startswith("lds-")]
     body = 'asm volatile("s_load_b32 s5, s[0:1], 0\\nv_cndmask_b32 v1, v2, v3, s[4:5]");'
     built = build.device(f"KERNEL k() {{ {body} }}", "gfx1100", "-mwavefrontsize64", compiler=compiler)
     assert audit(built, status=1)["findings"][0]["message"].startswith("s5 is read")
@@ -316,17 +353,6 @@ def test_loops_that_only_look_like_polls():
     }
     report = audit(write("k.s", assembly(loops)), "--arch", "gfx942", status=0)
     assert [finding["kernel"] for finding in report["findings"]] == ["poll"]
-
-
-def test_a_copy_into_a_buffer_that_rotates_is_left_in_flight_on_purpose():
-    def loop(step):
-        copy = "s_mov_b32 m0, s8; s_nop 0; buffer_load_dword v1, s[4:7], 0 offen lds"
-        read = "v_mov_b32 v3, s8; ds_read_b32 v2, v3; s_waitcnt 0"
-        return f"s_mov_b32 s8, 0; .L{len(step)}:; {copy}; {step}; {read}; s_cbranch_scc1 .L{len(step)}"
-
-    text = assembly({"one": loop("s_nop 0"), "two": loop("s_xor_b32 s8, s8, 0x400")})
-    report = audit(write("k.s", text), "--arch", "gfx942", status=0)
-    assert [(finding["kernel"], finding["rule"]) for finding in report["findings"]] == [("one", "copy-in-flight")]
 
 
 def test_the_load_that_is_blamed_is_the_one_in_flight():

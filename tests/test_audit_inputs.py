@@ -1,12 +1,16 @@
 """The kinds of file that audit reads."""
 
 import gzip
+import json
 import shutil
+import struct
 import tarfile
 import zipfile
 from pathlib import Path
 
+import msgpack
 import pytest
+import zstandard
 
 from support import gfxgen, need, write
 from support.audited import FAULT, LOAD, USE, assembled, assembly, audit
@@ -183,10 +187,38 @@ def test_bitcode_is_named(flags, message):
     assert message in gfxgen("audit", "built", status=2).stderr
 
 
-def test_a_disassembler_that_hangs_is_stopped(tmp_path, monkeypatch):
-    built, real = assembled("k.o", "gfx942", {"k": USE}), need("llvm-objdump-22")
-    script = f'#!/bin/sh\ncase "$*" in *--syms*) exec sleep 600;; esac\nexec {real} "$@"\n'
-    write("bin/llvm-objdump-99", script).chmod(0o755)
+def test_what_a_disassembler_that_hangs_did_not_reach_is_not_analysed(tmp_path, monkeypatch):
+    built, real = assembled("k.o", "gfx942", {"first": FAULT, "second": USE, "third": USE}), need("llvm-objdump-22")
+    # Blank lines fill the pipe, so that the first function arrives.
+    hang = f'{real} "$@" | sed "/<second>:/q"; yes "" | head -300000; exec sleep 600'
+    write("bin/llvm-objdump-99", f'#!/bin/sh\ncase "$*" in *--syms*) {hang};; esac\nexec {real} "$@"\n').chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
-    errors = gfxgen("audit", built, status=2, env={"GFXGEN_TIMEOUT": "10"}, timeout=60).stderr
-    assert "llvm-objdump-99 timed out" in errors
+    result = gfxgen("audit", built, "--json", status=2, env={"GFXGEN_TIMEOUT": "10"}, timeout=60)
+    assert "llvm-objdump-99 timed out" in result.stderr
+    report = json.loads(result.stdout)
+    assert (len(report["findings"]), [function["kernel"] for function in report["unanalysed"]]) == (1, ["third"])
+
+
+def _kpack(code, *, compressed):
+    table = {"format_version": 1, "toc": {"lib/libmine.so": {"gfx942": {"type": "hsaco", "ordinal": 0}}}}
+    if compressed:
+        frame = zstandard.compress(code)
+        code = struct.pack("<II", 1, len(frame)) + frame
+        table |= {"compression_scheme": "zstd-per-kernel", "zstd_offset": 64, "zstd_size": len(code)}
+    else:
+        table |= {"compression_scheme": "none", "blobs": [{"offset": 64, "size": len(code)}]}
+    return struct.pack("<4sIQ48x", b"KPAK", 1, 64 + len(code)) + code + msgpack.packb(table)
+
+
+@pytest.mark.parametrize("compressed", [False, True])
+def test_a_kpack_archive_and_the_library_that_it_was_taken_from(compressed):
+    packed = _kpack(Path(assembled("k.o", "gfx942", {"k": FAULT})).read_bytes(), compressed=compressed)
+    write("rocm/.kpack/mine.kpack", packed)
+    Path("rocm/lib").mkdir()
+    source = write("empty.c", '__attribute__((section(".rocm_kpack_ref"))) const char reference[] = "mine";')
+    run(need("clang-22"), "-c", source, "-o", "rocm/lib/libmine.so")
+    report = audit("rocm", "--strict", status=1)
+    assert [finding["file"] for finding in report["findings"]] == ["rocm/.kpack/mine.kpack(lib/libmine.so:gfx942)"]
+    assert not report["unanalysed"]
+    assert "its device code is in a .kpack file" in gfxgen("audit", "rocm/lib/libmine.so", status=2).stderr
+    assert "truncated or damaged" in gfxgen("audit", write("cut.kpack", packed[:-9]), status=2).stderr

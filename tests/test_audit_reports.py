@@ -10,7 +10,7 @@ import pytest
 from support import gfxgen, need, write
 from support.audited import FAULT, LOAD, USE, assembled, assembly, audit
 
-WARNING = "ds_write_b32 v1, v0; s_barrier; ds_read_b32 v3, v2"
+WARNING = "v_lshlrev_b32 v1, 2, v0; ds_write_b32 v1, v0; s_barrier; ds_read_b32 v3, v1 offset:256"
 UNKNOWN = ".long 0xffffffff"
 
 
@@ -111,3 +111,18 @@ def test_the_worst_comes_first_and_a_few_of_each_rule_are_shown():
     assert re.findall(r"^k\.s: gfx942: (\w+)", printed, re.MULTILINE) == ["wait", "race", "pad0", "pad1", "pad2"]
     assert "\ndpp: 5 errors; --all shows all" in printed
     assert "pad4" in gfxgen("audit", file, "--all", status=1).stdout
+
+
+def test_a_baselines_entry_that_matches_nothing_is_named():
+    audit(text_file("k.s", first=FAULT, second=FAULT), "--write-baseline", "accepted.json", status=0)
+    mended = text_file("k.s", first=FAULT, second=USE)
+    (entry,) = audit(mended, "--baseline", "accepted.json", status=0)["stale_in_baseline"]
+    assert (entry["kernel"], entry["rule"]) == ("second", "load-in-flight")
+    assert "in second for gfx942 no longer matches" in gfxgen("audit", mended, "--baseline", "accepted.json").stdout
+    assert not audit(mended, "--baseline", "accepted.json", "--kernel", "first", status=0)["stale_in_baseline"]
+
+
+def test_a_clean_run_says_what_it_did_not_check():
+    need("llvm-mc-22")
+    text = gfxgen("audit", text_file("k.s", k="ds_write_b32 v5, v0")).stdout
+    assert text.startswith("not checked: some accesses to LDS in 1 function, hand-offs")

@@ -84,6 +84,17 @@ thread_number: v0
 # A function that is called reaches its stack through this descriptor.
 stack_descriptor: "s[0:3]"
 launch:
+  # The keys of a kernel's metadata. The last two are kinds of argument.
+  metadata: {name: .name, most_threads: .max_flat_workgroup_size, required: .reqd_workgroup_size,
+             wave_size: .wavefront_size, lds_bytes: .group_segment_fixed_size, arguments: .args, kind: .value_kind,
+             offset: .offset, sizes: hidden_group_size_x, dynamic_lds: hidden_dynamic_lds_size}
+  # The descriptor's dword at this byte says how many thread IDs the kernel takes after the first.
+  thread_ids_at: 52
+  thread_ids: 12:11
+  thread_ids_name: system_vgpr_workitem_id # The same field in assembly.
+  wave_number: ttmp8 # From gfx12 on, these bits of it have the wave's number in its workgroup.
+  wave_number_bits: 29:25
+  thread_id_bits: 10 # Of each, where all three are packed into one register.
   # The scalar registers that a kernel's descriptor can ask for, from s0 on, and how many each takes.
   user_registers:
     user_sgpr_private_segment_buffer: 4
@@ -316,11 +327,13 @@ lanes:
   first: [v_readfirstlane_b32]
   read: [v_readlane_b32]
   write: [v_writelane_b32]
+  counting: [s_bcnt1_*]
 # Instructions that change no register that a probe reads.
 inert: [v_nop, s_sleep, s_setprio*, s_setreg*, s_sendmsg, s_set_inst_prefetch_distance, s_inst_prefetch, s_version,
         s_prefetch*, global_prefetch*, s_dcache*, s_set_vgpr_msb]
 arrivals: [s_barrier, s_barrier_signal*]
 barrier_waits: [s_barrier, s_barrier_wait]
+group_barriers: [s_barrier, "s_barrier_signal -1", "s_barrier_wait -1", "s_barrier_wait 0xffff"] # The others are named.
 traps: [s_trap]
 pauses: [s_sleep]
 clocks: ["s_memrealtime *", "s_sendmsg_rtn_b64 *GET_REALTIME*"]
@@ -395,3 +408,5 @@ memory:
   copy_stride: 4
   # What a pointer may pass through and still be the same pointer.
   pointer_arithmetic: ["?_mov_*", "?_add*", v_lshl_add_u64, "v_mad_*64_?32", v_readfirstlane_b32, s_and_b32]
+  # The instructions that read where LDS or the stack lies among flat addresses.
+  apertures: ["*src_shared_base*", "*src_private_base*", "*SH_MEM_BASES*"]

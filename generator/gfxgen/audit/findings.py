@@ -23,7 +23,7 @@ class Pair(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """`repeats` has the other places in the kernel with the same cause."""
+    """`kernel` is a symbol, and `name` is that in C++. `repeats` has the other places there with the same cause."""
 
     file: str
     target: str
@@ -35,6 +35,7 @@ class Finding(NamedTuple):
     second: Place
     fix: str
     repeats: tuple[Pair, ...] = ()
+    name: str = ""
 
     def pairs(self) -> tuple[Pair, ...]:
         return Pair(self.first, self.second), *self.repeats
@@ -49,7 +50,10 @@ class Unanalysed(NamedTuple):
 
 @dataclass
 class Outcome:
-    """`too_new` counts, by rule, the code objects with findings that their compiler was too old to avoid."""
+    """`too_new` counts, by rule, the code objects with findings that their compiler was too old to avoid.
+
+    `partly_run` counts the functions in which some access to LDS could not be checked for races.
+    """
 
     findings: list[Finding] = field(default_factory=list)
     unanalysed: list[Unanalysed] = field(default_factory=list)
@@ -58,7 +62,10 @@ class Outcome:
     code_objects: int = 0
     functions: int = 0
     kernels: int = 0
+    partly_run: int = 0
+    targets: set[str] = field(default_factory=set)
     in_baseline: int = 0
+    stale: list[dict[str, str]] = field(default_factory=list)
 
     def add(self, other: "Outcome") -> None:
         self.findings += other.findings
@@ -68,6 +75,8 @@ class Outcome:
         self.code_objects += other.code_objects
         self.functions += other.functions
         self.kernels += other.kernels
+        self.partly_run += other.partly_run
+        self.targets |= other.targets
 
     def count(self, level: Level) -> int:
         return sum(finding.level == level for finding in self.findings)

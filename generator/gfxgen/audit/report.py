@@ -12,7 +12,13 @@ _REPEATS_SHOWN = 4
 
 
 def notes(outcome: Outcome) -> list[str]:
-    return [
+    stale = [
+        f"the baseline's '{entry['rule']}' in {entry['kernel']} for {entry['target']} no longer matches anything"
+        for entry in outcome.stale[:_SHOWN]
+    ]
+    if outcome.stale:
+        stale.append(f"--write-baseline drops what no longer matches: {len(outcome.stale)} of the entries")
+    return stale + [
         f"'{rule}' is left out for {counted(count, 'code object')} from a clang that did not yet know of it; "
         f"--rule {rule} shows it"
         for rule, count in sorted(outcome.too_new.items())
@@ -35,13 +41,15 @@ def as_json(outcome: Outcome) -> dict[str, object]:
         "findings": findings,
         "unanalysed": [function._asdict() for function in outcome.unanalysed],
         "in_baseline": outcome.in_baseline,
+        "stale_in_baseline": outcome.stale,
+        "partly_checked_for_races": outcome.partly_run,
         "notes": notes(outcome),
         "errors": outcome.errors,
     }
 
 
 def _told(finding: Finding) -> str:
-    lines = [f"{finding.file}: {finding.target}: {finding.kernel}: {finding.level}: {finding.message} [{finding.rule}]"]
+    lines = [f"{finding.file}: {finding.target}: {finding.name}: {finding.level}: {finding.message} [{finding.rule}]"]
     for address, instruction, source in (finding.first, finding.second):
         lines.append(f"    {address:#08x}  {instruction}" + (f"  ({source})" if source else ""))
     lines.append(f"    fix: {finding.fix}")
@@ -71,6 +79,9 @@ def as_text(outcome: Outcome, *, everything: bool) -> Iterator[str]:
         yield f"{rule}: {counted(count, level)}" + (
             "" if everything or count <= _SHOWN else f"; --all shows all, not {_SHOWN}"
         )
+    if not outcome.findings:
+        lds = f"some accesses to LDS in {counted(outcome.partly_run, 'function')}, " if outcome.partly_run else ""
+        yield f"not checked: {lds}hand-offs whose flag looks like data, and races in global memory with no flag"
     found = f"{counted(outcome.count('error'), 'error')} and {counted(outcome.count('warning'), 'warning')}"
     scope = f"{counted(outcome.functions, 'function')} ({counted(outcome.kernels, 'kernel')})"
     accepted = f"; {outcome.in_baseline} in the baseline" if outcome.in_baseline else ""

@@ -6,7 +6,7 @@ from tempfile import mkdtemp
 
 from gfxgen.audit.code_object import EVERY_FUNCTION, Auditor, Request
 from gfxgen.audit.findings import Outcome, Unanalysed
-from gfxgen.audit.rules import rule_summaries
+from gfxgen.audit.rules import rule_names
 from gfxgen.backends.catalog import Catalog
 from gfxgen.errors import UserError, quoted, suggestion
 from gfxgen.files import scratch_folder
@@ -16,7 +16,7 @@ from gfxgen.toolchain.processes import NoRoom
 
 
 def chosen_rules(catalog: Catalog, only: Sequence[str], ignored: Sequence[str]) -> frozenset[str]:
-    known = list(rule_summaries(catalog.families))
+    known = rule_names(catalog.families)
     wanted, unwanted = ({name for names in given for name in names.lower().split(",")} for given in (only, ignored))
     for name in sorted((wanted | unwanted) - set(known)):
         raise UserError(f"unknown rule {quoted(name)}{suggestion(name, known) or '.'} The rules are {', '.join(known)}")

@@ -36,7 +36,7 @@ def _location(finding: Finding, place: Place) -> dict[str, object]:
         physical = {"artifactLocation": _artifact(file), "region": {"startLine": int(line)}}
     else:
         physical = {"artifactLocation": _artifact(finding.file), "address": {"absoluteAddress": place.address}}
-    logical = [{"name": finding.kernel, "kind": "function"}]
+    logical = [{"name": finding.name, "decoratedName": finding.kernel, "kind": "function"}]
     return {"physicalLocation": physical, "logicalLocations": logical, "message": _text(place.instruction)}
 
 
@@ -46,7 +46,7 @@ def _result(finding: Finding) -> dict[str, object]:
     return {
         "ruleId": finding.rule,
         "level": finding.level,
-        "message": _text(f"{finding.target}: {finding.kernel}: {finding.message}. Fix: {finding.fix}."),
+        "message": _text(f"{finding.target}: {finding.name}: {finding.message}. Fix: {finding.fix}."),
         "locations": [_location(finding, finding.second)],
         "relatedLocations": [_location(finding, place) | {"id": number} for number, place in enumerate(related)],
         "partialFingerprints": {"cause/v1": cause},

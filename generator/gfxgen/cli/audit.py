@@ -8,7 +8,7 @@ import click
 from gfxgen.audit import baseline as baselines
 from gfxgen.audit import report
 from gfxgen.audit.code_object import Request
-from gfxgen.audit.rules import rule_summaries
+from gfxgen.audit.guide import guides
 from gfxgen.audit.run import audit, chosen_rules, wanted_processors
 from gfxgen.audit.sarif import SARIF_START, sarif_text
 from gfxgen.backends.catalog import Catalog
@@ -28,7 +28,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.option("--all/--no-all", default=None, help="Print every finding, and not a few of each rule.")
 @click.option("--rule", multiple=True, metavar="R", help="Only this rule.")
 @click.option("--ignore", multiple=True, metavar="R", help="Leave this rule out.")
-@click.option("--kernel", multiple=True, metavar="GLOB", help="Only functions whose symbol matches.")
+@click.option("--kernel", multiple=True, metavar="GLOB", help="Only functions whose symbol or C++ name matches.")
 @click.option("--baseline", type=PATH, metavar="FILE", help="Leave out the findings that this accepts.")
 @click.option("--write-baseline", type=PATH, metavar="FILE", help="Accept today's findings, by writing them here.")
 @click.option("--sarif", type=PATH, metavar="FILE", help="Write a SARIF report too.")
@@ -87,9 +87,11 @@ def _audit(
     if new_baseline and not outcome.errors:
         known = baselines.causes_of(outcome)
         new_baseline.write(baselines.baseline_text(known))
+    if not kernel and not outcome.errors:
+        outcome.stale = baselines.stale_entries(outcome, known, request.rules)
     baselines.drop_accepted(outcome, known)
     if log:
-        log.write(sarif_text(outcome, rule_summaries(catalog.families)))
+        log.write(sarif_text(outcome, {name: guide.finds for name, guide in guides(catalog.families).items()}))
     if as_json:
         print_json(report.as_json(outcome))
     elif outcome.functions or outcome.unanalysed:

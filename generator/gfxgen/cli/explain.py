@@ -1,14 +1,15 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
 
 from gfxgen import explain, pasted
+from gfxgen.backends.family import Family
 from gfxgen.cli.common import arch_flag, json_flag, load, print_json, print_table, spec_flags, with_native
 from gfxgen.errors import UserError, printable, quoted, suggestion
 from gfxgen.explain import Row
 
-_TOPICS = ("policy", "waitcnt", "descriptor", "arch")
+_TOPICS = ("policy", "waitcnt", "descriptor", "arch", "rule")
 
 
 @click.command()
@@ -24,6 +25,7 @@ def command(words: tuple[str, ...], arch: tuple[str, ...], as_json: bool, **flag
     waitcnt 0x3f70         the immediate of a combined wait
     descriptor 0x31014000  word 3 of a buffer descriptor
     arch gfx942            everything known about a GPU, with sources
+    rule load-in-flight    one of audit's rules, with a wrong and a right example
     sc0 sc1                cache modifiers, a wait such as 'vmcnt(0)', or a whole instruction
     """
     catalog, _ = load(**flags)
@@ -41,6 +43,8 @@ def command(words: tuple[str, ...], arch: tuple[str, ...], as_json: bool, **flag
             rows, show = explain.explain_descriptor(families, subject), _show_descriptor
         case "arch":
             rows, show = explain.explain_arch(catalog.select(with_native(catalog, (subject,)))), _show_arch
+        case "rule":
+            rows, show = _explain_rule(every, subject.lower()), _show_rule
         case _ if access := pasted.access_in(text, every):
             rows, show = explain.explain_access(families, access), _show_policy
         case _ if pasted.is_wait(text, every):
@@ -49,6 +53,28 @@ def command(words: tuple[str, ...], arch: tuple[str, ...], as_json: bool, **flag
             hint = suggestion(topic, _TOPICS) or f"; paste a memory instruction or a wait, or try {', '.join(_TOPICS)}"
             raise UserError(f"cannot explain {quoted(text)}{hint}")
     (print_json if as_json else show)(rows)
+
+
+def _explain_rule(families: Sequence[Family], name: str) -> list[Row]:
+    # Reading machine code takes a tenth of a second to set up, which the other topics need not pay.
+    from gfxgen.audit.guide import guides
+
+    known = guides(families)
+    if name not in known:
+        raise UserError(f"unknown rule {quoted(name)}{suggestion(name, known) or '.'} The rules are {', '.join(known)}")
+    guide = known[name]
+    about = {"rule": name, "finds": guide.finds, "why": guide.why, "target": guide.target}
+    return [{**about, "wrong": guide.wrong(), "right": guide.right()}]
+
+
+def _show_rule(rows: list[Row]) -> None:
+    (row,) = rows
+    click.echo(printable(f"{row['rule']}: {row['finds']}"))
+    if row["why"]:
+        click.echo(f"\n{row['why']}")
+        for title in ("wrong", "right"):
+            click.echo(f"\n{title.capitalize()}, on {row['target']}:")
+            click.echo("\n".join(line if line.endswith(":") else f"    {line}" for line in row[title]))
 
 
 def _show_policy(rows: list[Row]) -> None:

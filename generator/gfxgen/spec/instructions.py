@@ -44,7 +44,27 @@ class UnusedField(NamedTuple):
     set: tuple[Word32, ...]
 
 
+class MetadataKeys(NamedTuple):
+    name: str
+    most_threads: str
+    required: str
+    wave_size: str
+    lds_bytes: str
+    arguments: str
+    kind: str
+    offset: str
+    sizes: str
+    dynamic_lds: str
+
+
 class Launch(NamedTuple):
+    metadata: MetadataKeys
+    thread_ids_at: Count
+    thread_ids: Bits
+    thread_ids_name: str
+    thread_id_bits: Count
+    wave_number: str
+    wave_number_bits: Bits
     user_registers: dict[str, Count]
     requests_at: Count
     queue: str
@@ -67,6 +87,7 @@ class Lanes(NamedTuple):
     first: Globs
     read: Globs
     write: Globs
+    counting: Globs
 
 
 class AddressModifiers(NamedTuple):
@@ -97,6 +118,7 @@ class Memory(NamedTuple):
     modifiers: AddressModifiers
     copy_stride: Count
     pointer_arithmetic: Globs
+    apertures: Globs
 
 
 class Instructions(NamedTuple):
@@ -125,6 +147,7 @@ class Instructions(NamedTuple):
     inert: Globs
     arrivals: Globs
     barrier_waits: Globs
+    group_barriers: Globs
     traps: Globs
     pauses: Globs
     clocks: Globs

@@ -129,6 +129,7 @@ Syntax:
   read_group: The mask of sched_group_barrier for loads from global memory.
   discarding: Modifiers with which a load may throw dirty data away. The headers never give one to a load.
   apertures: For the GPUs that have no register for where LDS lies. Only the built-in value is used.
+  packs_thread_ids: Whether a kernel gets all three thread IDs in one register.
 
 Apertures:
   macro: The macro that the compiler defines for those GPUs.
@@ -138,8 +139,9 @@ Sync:
   barrier: AMD only. The workgroup barrier. With two lines, the first arrives and the second waits.
   clock: The instructions that read a steady clock into {result}. Without them, wall_clock does not compile.
   trap: AMD only. The instructions that stop a kernel, where __builtin_trap cannot be used.
-  write_back: AMD only. The instruction that a system-scope release needs, for audit's advice.
-  invalidate: AMD only. The instructions that a device-scope acquire needs, for audit's advice.
+  write_back: AMD only. The instruction that a system-scope release needs, for audit.
+  device_write_back: AMD only. The same at device scope, where a GPU has more than one last-level cache.
+  invalidate: AMD only. The instructions that a device-scope acquire needs, for audit.
   lane: NVIDIA only. The instruction that reads the lane's number into {result}.
   sleep: NVIDIA only. The instruction that sleeps for {count} nanoseconds.
   sleep_unit: NVIDIA only. The nanoseconds in one unit of backoff.
@@ -217,6 +219,7 @@ Hazard:
   across: The hazard needs an instruction of this group between the two.
   once_read_by: The hazard needs an earlier instruction of this group to have read the register.
   once_set_by: The hazard needs an earlier instruction of this group, such as one that sets a mode.
+  cleared_by: An instruction of this group, and not of once_set_by, ends that mode.
   wide_mask_of: The hazard needs the first instruction to overwrite what this group took as a 64-bit mask.
   only: The processors that have the hazard, if not all do.
   since: The first clang that pads for it. For older compilers' code, audit prints one note instead of findings.

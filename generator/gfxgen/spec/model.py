@@ -184,7 +184,7 @@ class Atomics(NamedTuple):
 class Sync(NamedTuple):
     """The instructions behind sync.hpp and behind a trap. A barrier's last line is the one that waits.
 
-    `write_back` and `invalidate` are for audit: what a release at system scope and an acquire at device scope need.
+    The cache operations are for audit: what a release and an acquire need.
     """
 
     source: str
@@ -193,6 +193,7 @@ class Sync(NamedTuple):
     trap: tuple[Line, ...] = ()
     lane: tuple[Line, ...] = ()
     write_back: Line | None = None
+    device_write_back: Line | None = None
     invalidate: tuple[Line, ...] = ()
     sleep: tuple[Line, ...] = ()
     sleep_unit: Annotated[int, Between(1, 1 << 16)] = 1

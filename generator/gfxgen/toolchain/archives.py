@@ -33,7 +33,7 @@ class Member(NamedTuple):
 
 
 @contextmanager
-def _at(path: Path, offset: int) -> Iterator[IO[bytes]]:
+def file_at(path: Path, offset: int) -> Iterator[IO[bytes]]:
     with path.open("rb") as file:
         file.seek(offset)
         yield file
@@ -42,7 +42,7 @@ def _at(path: Path, offset: int) -> Iterator[IO[bytes]]:
 def archive_members(path: Path) -> list[Member]:
     """LLVM's own tool would write members of the same name over each other."""
     members, long_names, end = [], b"", path.stat().st_size
-    with _at(path, 0) as file:
+    with file_at(path, 0) as file:
         thin = file.read(len(ARCHIVE)) == THIN_ARCHIVE
         while header := file.read(_HEADER_BYTES):
             name, digits, start = header[:16].rstrip(), header[48:58].strip(), file.tell()
@@ -57,7 +57,7 @@ def archive_members(path: Path) -> list[Member]:
                 name = long_names[int(name[1:]) :].partition(b"\n")[0]
             shown = name.rstrip(b"/").decode(errors="replace")
             if not is_table:
-                place = partial(_at, path.parent / shown, 0) if thin else partial(_at, path, start)
+                place = partial(file_at, path.parent / shown, 0) if thin else partial(file_at, path, start)
                 members.append(Member(shown, int(digits), place))
             file.seek(start + size + size % 2)
     return members
@@ -87,7 +87,7 @@ def members_of(path: Path, name: str, start: bytes) -> Iterator[list[Member]]:
             ]
     elif start.startswith(TAR, TAR_OFFSET):
         with _unpacking(partial(tarfile.open, path)) as tar:
-            yield [Member(e.name, e.size, partial(_at, path, e.offset_data)) for e in tar if e.isfile()]
+            yield [Member(e.name, e.size, partial(file_at, path, e.offset_data)) for e in tar if e.isfile()]
     else:
         stream = next(stream for magic, stream in STREAMS.items() if start.startswith(magic))
         yield [Member(Path(name.rstrip(")")).stem, None, partial(_unpacking, partial(stream, path)))]

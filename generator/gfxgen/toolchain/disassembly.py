@@ -22,6 +22,7 @@ _SECTION = re.compile(r"Disassembly of section (.*):$")
 _SOURCE = re.compile(r"; .*:\d+$")
 _REFUSED = re.compile(r"\.long 0x([0-9a-f]{8}) +// ([0-9A-F]+):")
 _WORD_BYTES = 4
+_DESCRIPTOR_BYTES = 64
 
 
 class _Listed:
@@ -66,7 +67,20 @@ class Disassembly:
             self.command.append(f"--mattr=+{reader.assembly.wave_feature}64")
         if reader.half_registers:
             self.command.append(f"--mattr=+{instructions().half_register_feature}")
+        # These two are filled before the first function is given.
+        self.symbols: list[str] = []
+        self._descriptors: dict[str, tuple[str, int]] = {}
         self._fill_unused_fields(processor, scratch)
+
+    def descriptor_of(self, kernel: str) -> bytes:
+        """Empty for a function that is no kernel."""
+        name, address = self._descriptors.get(kernel, ("", 0))
+        section = self.elf.section(name) if name else None
+        if not section or not 0 <= address - section.address < section.size:
+            return b""
+        with self.path.open("rb") as file:
+            file.seek(section.offset + address - section.address)
+            return file.read(_DESCRIPTOR_BYTES)
 
     def _output(self, *flags: str) -> Iterator[str]:
         return stream([*self.command, *flags, str(self.path)], timeout_factor_for(self.path))
@@ -91,7 +105,7 @@ class Disassembly:
     def functions(self) -> Iterator[Function]:
         # By section and address: the name of the function that starts there, and where it ends if its symbol says.
         starts: dict[tuple[str, int], tuple[str, int | None]] = {}
-        kernels: set[str] = set()
+        kernels = self._descriptors
         current: _Listed | None = None
         code: list[Instruction] = []
         places: list[str] = []
@@ -115,9 +129,10 @@ class Disassembly:
                 elif (symbol := _SYMBOL.match(line)) and symbol[2] != "l      ":
                     address, size = int(symbol[1], 16), int(symbol[4], 16)
                     if symbol[5].endswith(".kd"):
-                        kernels.add(symbol[5].removesuffix(".kd"))
+                        kernels[symbol[5].removesuffix(".kd")] = symbol[3], address
                     elif {*symbol[2]} & {*"Fgw"}:
                         starts[symbol[3], address] = symbol[5], address + size if size else None
+                        self.symbols += [symbol[5]] * ("O" not in symbol[2])
         yield from _finished(current, kernels)
 
     def source_lines(self, wanted: Collection[tuple[int, str]]) -> dict[tuple[int, str], str]:
@@ -137,7 +152,7 @@ class Disassembly:
         return lines
 
 
-def _finished(listed: _Listed | None, kernels: set[str]) -> Iterator[Function]:
+def _finished(listed: _Listed | None, kernels: Collection[str]) -> Iterator[Function]:
     if listed:
         listed.trim()
         if listed.code:

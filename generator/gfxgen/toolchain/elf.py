@@ -14,7 +14,7 @@ from gfxgen.toolchain.llvm import installed
 from gfxgen.toolchain.processes import run
 
 _LONGEST_COMMENT, _LONGEST_NOTE = 1 << 16, 1 << 26
-_METADATA_NOTE = 32  # NT_AMDGPU_METADATA
+_METADATA_OWNER = "AMDGPU"
 
 _targets: dict[tuple[int, int], str | None] = {}
 
@@ -67,7 +67,7 @@ def kernels_of(path: Path, elf: Elf) -> list[dict[str, Any]]:
         try:
             section = ELFFile(file).get_section_by_name(note.name)
             notes = section.iter_notes() if isinstance(section, NoteSection) else ()
-            documents = [msgpack.unpackb(found["n_descdata"]) for found in notes if found["n_type"] == _METADATA_NOTE]
+            documents = [msgpack.unpackb(found["n_descdata"]) for found in notes if found["n_name"] == _METADATA_OWNER]
             return [dict(kernel) for document in documents for kernel in document.get("amdhsa.kernels", ())]
         except (ELFError, ValueError, TypeError, AttributeError) as error:
             raise UserError(f"its kernels' metadata is damaged: {error}") from None

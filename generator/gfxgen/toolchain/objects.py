@@ -4,6 +4,7 @@ import errno
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from itertools import count
 from pathlib import Path, PurePath
 from typing import IO, NamedTuple
@@ -11,7 +12,7 @@ from typing import IO, NamedTuple
 from gfxgen.errors import UserError
 from gfxgen.files import read_text
 from gfxgen.spec.model import Assembly
-from gfxgen.toolchain import archives, bundles
+from gfxgen.toolchain import archives, bundles, kpack
 from gfxgen.toolchain.elf import read_elf, target_of
 from gfxgen.toolchain.processes import NoRoom
 
@@ -22,7 +23,7 @@ _ELF = b"\x7fELF"
 _BITCODE = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 _BUNDLES = (bundles.PLAIN, bundles.COMPRESSED)
 _ZSTANDARD = b"\x28\xb5\x2f\xfd"
-_KNOWN_STARTS = (_ELF, *_BUNDLES, *_BITCODE, _ZSTANDARD)
+_KNOWN_STARTS = (_ELF, *_BUNDLES, *_BITCODE, _ZSTANDARD, kpack.MAGIC)
 _ASSEMBLY_SUFFIXES = (".s", ".asm", ".amdgcn", ".isa")
 _START_BYTES = 4096
 
@@ -76,6 +77,9 @@ class Unpacker:
         self.target = rf"\b({assembly.processors.rstrip('*')}[\w-]+(?::\w+[+-])*)"
         self._numbers = count()
         self._unpacked_bytes = 0
+        # The libraries whose device code was moved to a kpack archive, and whether there is any such archive.
+        self._emptied: list[str] = []
+        self._has_kpack = False
 
     def find(self, path: Path) -> Found:
         if path.is_dir():
@@ -84,6 +88,9 @@ class Unpacker:
             yield from self._in_file(str(path), path, depth=0, named=True)
         else:
             raise UserError("it is not a file" if path.exists() else "it does not exist")
+        for name in () if self._has_kpack else self._emptied:
+            reason = "its device code is in a .kpack file, usually under .kpack beside its folder; audit that"
+            yield Unreadable(name, reason, name == str(path))
 
     def _fresh(self) -> Path:
         return self.scratch / str(next(self._numbers))
@@ -138,10 +145,12 @@ class Unpacker:
             yield from self._in_bundles(name, path, 0, path.stat().st_size)
         elif start.startswith(archives.THIN_ARCHIVE) and depth:
             raise NotMachineCode("it is a thin archive, which only names its objects; unpack it, and audit that")
-        elif archives.has_members(start):
+        elif archives.has_members(start) or start.startswith(kpack.MAGIC):
             if depth >= DEEPEST_NESTING:
                 raise UserError(f"it has archives inside each other past the limit of {DEEPEST_NESTING}")
-            with archives.members_of(path, name, start) as members:
+            is_kpack = start.startswith(kpack.MAGIC)
+            self._has_kpack |= is_kpack
+            with nullcontext(kpack.members_of(path)) if is_kpack else archives.members_of(path, name, start) as members:
                 self._spend(sum(member.size or 0 for member in members))
                 for member in members:
                     inner = f"{name}({member.name})"
@@ -179,6 +188,8 @@ class Unpacker:
                 raise UserError("the installed LLVM cannot tell its target; install a newer one, or give --arch")
             if self._takes(target := target or self.wanted[0]):
                 yield DeviceCode(name, path, target)
+        elif elf.section(kpack.REFERENCE):
+            self._emptied.append(name)
         elif fat := elf.section(".hip_fatbin"):
             if fat.offset + fat.size > path.stat().st_size:
                 raise UserError("it is truncated: its device code ends past the end of the file")

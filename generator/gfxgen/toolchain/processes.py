@@ -8,6 +8,7 @@ import signal
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -71,10 +72,32 @@ def _kill(group: int) -> None:
         os.killpg(group, signal.SIGKILL)
 
 
+class _Watchdog:
+    """Stops a program once the time spent waiting for it passes a limit."""
+
+    def __init__(self, process: "subprocess.Popen[str]", limit: float) -> None:
+        self.process, self.left, self.expired = process, limit, False
+
+    def _expire(self) -> None:
+        self.expired = True
+        _kill(self.process.pid)
+
+    @contextmanager
+    def waiting(self) -> Iterator["subprocess.Popen[str]"]:
+        timer, start = threading.Timer(self.left, self._expire), time.monotonic()
+        timer.daemon = True
+        timer.start()
+        try:
+            yield self.process
+        finally:
+            timer.cancel()
+            self.left -= time.monotonic() - start
+
+
 @contextmanager
 def _started(
     command: Sequence[str], folder: Path | None, limit: float, errors: IO[str], stdin: int
-) -> Iterator["subprocess.Popen[str]"]:
+) -> Iterator[_Watchdog]:
     # hipcc would hand the work to nvcc where that is installed.
     environment = os.environ | {"HIP_PLATFORM": "amd", "LC_ALL": "C"} | ({"TMPDIR": str(folder)} if folder else {})
     try:
@@ -85,25 +108,16 @@ def _started(
         )  # fmt: skip
     except OSError as error:
         raise ToolError(f"cannot run {command[0]}: {error.strerror}") from None
-    expired = threading.Event()
-
-    def expire() -> None:
-        expired.set()
-        _kill(process.pid)
-
-    timer = threading.Timer(limit, expire)
-    timer.daemon = True
-    timer.start()
-    try:
-        with process:
-            try:
-                yield process
-            except BaseException:
-                _kill(process.pid)
-                raise
-    finally:
-        timer.cancel()
-    if expired.is_set():
+    watchdog = _Watchdog(process, limit)
+    with process:
+        try:
+            yield watchdog
+            with watchdog.waiting():
+                process.wait()
+        except BaseException:
+            _kill(process.pid)
+            raise
+    if watchdog.expired:
         raise TimedOut(
             f"{command[0]} timed out: it passed the time limit of {limit:.3g} s; {TIME_LIMIT_VARIABLE} sets it"
         )
@@ -122,18 +136,26 @@ def _finished(command: Sequence[str], status: int, output: str, errors: IO[str])
 
 def run(command: Sequence[str], folder: Path | None = None, text: str = "", timeout_factor: float = 1) -> Finished:
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
-        with _started(command, folder, time_limit() * timeout_factor, errors, subprocess.PIPE) as process:
+        limit = time_limit() * timeout_factor
+        with _started(command, folder, limit, errors, subprocess.PIPE) as watchdog, watchdog.waiting() as process:
             output, _ = process.communicate(text)
         return _finished(command, process.returncode, output, errors)
 
 
 def stream(command: Sequence[str], timeout_factor: float) -> Iterator[str]:
-    """A program's output in pieces of whole lines, for when there is too much to hold."""
+    """A program's output in pieces of whole lines, for when there is too much to hold.
+
+    The time that the caller spends on a piece does not count against the limit.
+    """
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
-        with _started(command, None, time_limit() * timeout_factor, errors, subprocess.DEVNULL) as process:
-            assert process.stdout
-            while piece := process.stdout.read(1 << 16):
-                yield piece + process.stdout.readline()
+        with _started(command, None, time_limit() * timeout_factor, errors, subprocess.DEVNULL) as watchdog:
+            while True:
+                with watchdog.waiting() as process:
+                    assert process.stdout
+                    piece = process.stdout.read(1 << 18) + process.stdout.readline()
+                if not piece:
+                    break
+                yield piece
         result = _finished(command, process.returncode, "", errors)
     if not result.ok:
         raise ToolError(result.complaint())

@@ -1,22 +1,9 @@
-"""One file for each rule. A rule is a function from a Subject to its Faults."""
+"""The analyses. Each is a function from a Subject to its Faults, and NAMES has the rules that it reports under."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from gfxgen.audit.rules import (
-    acquire,
-    barrier,
-    descriptor,
-    early_acquire,
-    flag,
-    hazards,
-    lds_copy,
-    lds_reuse,
-    load_in_flight,
-    other_waves,
-    polling,
-    replay,
-    write_back,
-)
+from gfxgen.audit.launch import Launch
+from gfxgen.audit.rules import acquire, descriptor, hazards, load_in_flight, polling, release, replay, workgroup
 from gfxgen.audit.rules.base import Fault, Subject, Target
 from gfxgen.backends.family import Family
 from gfxgen.isa.control.flow import Flow
@@ -25,35 +12,16 @@ from gfxgen.isa.control.hazards import HazardFinder
 from gfxgen.isa.decoding.instructions import Reader
 
 # The worst first: missing waits, and then races. The rows of the specs, which are about padding, come after.
-_MODULES = (
-    load_in_flight,
-    barrier,
-    lds_copy,
-    flag,
-    other_waves,
-    write_back,
-    acquire,
-    early_acquire,
-    lds_reuse,
-    polling,
-    descriptor,
-    replay,
-)
-_RULES: dict[str, Callable[[Subject], Iterator[Fault]]] = {rule.NAME: rule.find for rule in _MODULES}
+_ANALYSES = (load_in_flight, workgroup, release, acquire, polling, descriptor, replay)
+_NAMES = list(dict.fromkeys(name for analysis in _ANALYSES for name in analysis.NAMES))
 
 
 def rank(rule: str) -> int:
-    return [*_RULES, rule].index(rule)
+    return [*_NAMES, rule].index(rule)
 
 
-def rule_summaries(families: Iterable[Family]) -> dict[str, str]:
-    """By name. That of a rule in the specs is made from its first row."""
-    summaries = {rule.NAME: str(rule.__doc__).partition("\n")[0] for rule in _MODULES}
-    for row in (row for family in families for row in family.pipeline.hazards.values()):
-        summaries.setdefault(
-            row.rule, f"Two instructions are too close: {'a register ' * bool(row.first_uses)}{row.says}."
-        )
-    return dict(sorted(summaries.items()))
+def rule_names(families: Iterable[Family]) -> list[str]:
+    return sorted({*_NAMES, *(row.rule for family in families for row in family.pipeline.hazards.values())})
 
 
 def reader_for(family: Family) -> Reader:
@@ -92,12 +60,12 @@ class Inspector:
             words,
             None if insisted else compiler,
             set(),
+            set(),
         )
-        self.rules = [hazards.find, *(find for name, find in _RULES.items() if name in rules)]
+        self.rules = rules
+        self.analyses = [hazards, *(a for a in _ANALYSES if any(name in rules for name in a.NAMES))]
 
-    def faults(self, function: Function, flow: Flow) -> list[Fault]:
-        subject = Subject(self.target, function, flow)
-        faults = sorted((fault for find in self.rules for fault in find(subject)), key=lambda fault: fault.second)
-        # An access that is in flight at a barrier is so at the read after it too, and one wait mends both.
-        crossing = {fault.first for fault in faults if fault.rule == barrier.NAME}
-        return [fault for fault in faults if fault.rule != lds_copy.NAME or fault.first not in crossing]
+    def faults(self, function: Function, flow: Flow, launch: Launch | None = None) -> list[Fault]:
+        subject = Subject(self.target, function, flow, launch or Launch())
+        faults = (fault for analysis in self.analyses for fault in analysis.find(subject))
+        return sorted((fault for fault in faults if fault.rule in self.rules), key=lambda fault: fault.second)

@@ -1,14 +1,16 @@
 """What a rule is given, and what it gives back."""
 
-from collections.abc import Mapping
-from functools import cached_property
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Mapping
+from functools import cached_property, wraps
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
+from gfxgen.audit.launch import Launch
 from gfxgen.backends.amdgcn.counters import largest, wait_text
 from gfxgen.backends.family import Family
 from gfxgen.isa.control.flow import Flow
 from gfxgen.isa.control.functions import Function
 from gfxgen.isa.control.hazards import HazardFinder
+from gfxgen.isa.control.loops import Loop, loops_of
 from gfxgen.isa.control.walk import Walk
 from gfxgen.isa.decoding.instructions import Reader
 from gfxgen.isa.evaluation.values import Values
@@ -17,11 +19,15 @@ from gfxgen.isa.in_flight import Counters
 # An error is wrong by the hardware's rules alone. Whether a warning is wrong depends on what the author meant.
 Level = Literal["error", "warning"]
 
+_Question = TypeVar("_Question", bound=Callable[..., Any])
 _STEPS_FOR_A_WARNING = 2000
 
 
 class Fault(NamedTuple):
-    """`first` and `second` are indices of the two instructions."""
+    """`first` and `second` are indices of the two instructions. `in_source` is the fix in C++, where there is one.
+
+    Faults with the same `cause` are reported as one, whatever their instructions.
+    """
 
     rule: str
     level: Level
@@ -29,6 +35,8 @@ class Fault(NamedTuple):
     second: int
     message: str
     fix: str
+    in_source: str = ""
+    cause: str = ""
 
 
 class Target(NamedTuple):
@@ -37,7 +45,7 @@ class Target(NamedTuple):
     `for_any_mode` says that the code should hold in whatever mode its target ID leaves open, as a compiler's does.
 
     A hazard that LLVM learnt after that `compiler` was made is found all over its code, where nobody can mend it. So
-    only its rule's name is kept, in `too_new`.
+    only its rule's name is kept, in `too_new`. `partly_run` has the functions whose LDS was not all checked.
     """
 
     family: Family
@@ -48,6 +56,7 @@ class Target(NamedTuple):
     other_words: Mapping[int, str]
     compiler: int | None
     too_new: set[str]
+    partly_run: set[str]
 
     def counters(self) -> Counters:
         waits = self.family.waits
@@ -61,15 +70,36 @@ class Target(NamedTuple):
 
 
 class Subject:
-    def __init__(self, target: Target, function: Function, flow: Flow) -> None:
+    def __init__(self, target: Target, function: Function, flow: Flow, launch: Launch) -> None:
         self.target = target
+        self.launch = launch
+        self.answers: dict[object, Any] = {}
         self.function = function
         self.flow = flow
         self.code = flow.code
         self.walk = Walk(flow, target.counters(), _STEPS_FOR_A_WARNING)
 
     @cached_property
+    def starts_threads(self) -> bool:
+        """Assembly may come without its kernel's descriptor, but only a kernel never returns."""
+        return self.function.is_kernel or not self.flow.of_kind("set_address")
+
+    @cached_property
     def values(self) -> Values:
-        # Assembly may come without its kernel's descriptor, but only a kernel never returns.
-        is_kernel = self.function.is_kernel or not self.flow.of_kind("set_address")
-        return Values(self.flow, self.function.address, is_kernel=is_kernel)
+        return Values(self.flow, self.function.address, is_kernel=self.starts_threads)
+
+    @cached_property
+    def loops(self) -> list[Loop]:
+        return loops_of(self.flow)
+
+
+def remembered(question: _Question) -> _Question:
+    """As functools.cache, but the answers last only as long as the Subject that they are about."""
+
+    @wraps(question)
+    def ask(subject: Subject, *arguments: object) -> object:
+        if (question, arguments) not in subject.answers:
+            subject.answers[question, arguments] = question(subject, *arguments)
+        return subject.answers[question, arguments]
+
+    return cast("_Question", ask)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from gfxgen.audit.rules.base import Fault, Subject
-from gfxgen.audit.rules.places import known_access
 from gfxgen.backends.amdgcn.sections import Descriptor
-from gfxgen.isa.decoding.accesses import space_of
+from gfxgen.isa.decoding.accesses import known_access, space_of
 from gfxgen.isa.decoding.patterns import matches
 from gfxgen.isa.decoding.registers import Registers
 from gfxgen.spec.instructions import instructions
 
 NAME = "foreign-descriptor"
+NAMES = (NAME,)
 
 
 def find(subject: Subject) -> Iterator[Fault]:

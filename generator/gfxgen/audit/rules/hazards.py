@@ -23,7 +23,8 @@ def find(subject: Subject) -> Iterator[Fault]:
         says = pair.hazard.says
         message = f"{name_of_first(pair.registers)} {says}" if pair.registers else says
         message += f" (LLVM's {pair.hazard.name})" if pair.hazard.name else ""
-        yield Fault(pair.hazard.rule, pair.hazard.level, pair.first, pair.second, message, _fix(target.family, pair))
+        fix = _fix(target.family, pair)
+        yield Fault(pair.hazard.rule, pair.hazard.level, pair.first, pair.second, message, fix, cause=says)
 
 
 def _gravity(pair: TooSoon) -> tuple[int, bool]:

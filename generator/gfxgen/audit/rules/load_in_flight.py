@@ -7,6 +7,9 @@ from gfxgen.isa.control.early_uses import EarlyUse, early_uses
 from gfxgen.isa.decoding.registers import name_of_first
 
 NAME = "load-in-flight"
+NAMES = (NAME,)
+
+_IN_SOURCE = "if the load is in an asm statement, put its wait in the same statement, or use load<Scope>"
 
 
 def find(subject: Subject) -> Iterator[Fault]:
@@ -20,4 +23,4 @@ def find(subject: Subject) -> Iterator[Fault]:
         verb = "read" if subject.code[use.use].reads & use.registers else "overwritten"
         message = f"{name_of_first(use.registers)} is {verb} while a load into it may still be in flight"
         fix = f"put {subject.target.wait_for(use.counter, use.allowed)} before the second instruction"
-        yield Fault(NAME, "error", use.load, use.use, message, fix)
+        yield Fault(NAME, "error", use.load, use.use, message, fix, _IN_SOURCE)

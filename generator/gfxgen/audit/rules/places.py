@@ -1,40 +1,15 @@
-"""Whether two accesses may touch the same memory, as far as their addresses can be worked out."""
+"""Which memory an access is to, and which threads make it, as far as that can be worked out."""
 
-from typing import NamedTuple
-
-from gfxgen.audit.rules.base import Subject
-from gfxgen.isa.decoding.accesses import Access, access_of, space_of
+from gfxgen.audit.rules.base import Subject, remembered
+from gfxgen.isa.decoding.accesses import known_access, space_of
 from gfxgen.isa.decoding.instructions import Instruction
-from gfxgen.isa.decoding.operands import Operand, Unknown
-from gfxgen.isa.decoding.registers import M0, Registers
-from gfxgen.isa.evaluation.values import THREADS, Values
+from gfxgen.isa.decoding.operands import Operand
+from gfxgen.isa.decoding.patterns import matches
+from gfxgen.isa.decoding.registers import EXEC, Registers
+from gfxgen.isa.evaluation.values import AT_ENTRY, THREADS
 from gfxgen.spec.instructions import instructions
 
 _LARGEST_WAVE = 64
-# No LDS is larger, so an address beyond this comes from a guess.
-_BEYOND_LDS = 1 << 20
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
-    rotates: bool = False
-
-
-def known_access(instruction: Instruction) -> Access | None:
-    try:
-        return access_of(instruction)
-    except Unknown:
-        return None
-
-
-def touches_lds(instruction: Instruction) -> bool:
-    return instruction.copies or (instruction.kind == "lds" and space_of(instruction) == "lds")
-
-
-def only_reads(instruction: Instruction) -> bool:
-    access = known_access(instruction)
-    return access is not None and access.operation == "load"
 
 
 def is_shared(subject: Subject, instruction: Instruction) -> bool:
@@ -47,63 +22,40 @@ def is_shared(subject: Subject, instruction: Instruction) -> bool:
     return subject.function.is_kernel and (access is None or bool(access.by_lane.registers))
 
 
-class Places:
-    def __init__(self, values: Values) -> None:
-        self.values = values
-        self._spans: dict[int, list[Span]] = {}
-        self._waves: dict[int, dict[int, list[int]]] = {}
+@remembered
+def is_global(subject: Subject, index: int) -> bool:
+    """As is_shared, and not through a flat pointer that was made from an address in LDS or on the stack."""
+    access = known_access(subject.code[index])
+    if access and access.space == "flat" and (pointer := access.by_lane.registers):
+        writers = (at for at, _ in subject.values.ancestors(index, pointer.numbers()[-1]) if at != AT_ENTRY)
+        return not any(matches(instructions().memory.apertures, subject.code[at].text) for at in writers)
+    return is_shared(subject, subject.code[index])
 
-    def may_share_lds(self, first: int, second: int) -> bool:
-        """A copy is taken to be into another buffer of a pipeline, if either address changes from pass to pass."""
-        code, ones, others = self.values.flow.code, self._lds(first), self._lds(second)
-        if (code[first].copies or code[second].copies) and any(span.rotates for span in (*ones, *others)):
-            return False
-        return any(a.start < b.end and b.start < a.end for a in ones for b in others)
 
-    def cross_waves(self, read: int, write: int) -> bool:
-        """Whether one wave reads the very address that another writes, and both are the same in every pass."""
-        # Only some threads are sampled, so a wave's part is taken to reach from its first address to its last.
-        parts = {wave: (min(starts), max(starts)) for wave, starts in self._by_wave(write).items()}
-        return any(
-            low <= start <= high and not parts[wave][0] <= start <= parts[wave][1]
-            for wave, starts in (self._by_wave(read) if parts else {}).items()
-            for start in starts
-            for low, high in parts.values()
-        )
+@remembered
+def origins(subject: Subject, index: int) -> set[tuple[int, int]]:
+    access = known_access(subject.code[index])
+    return subject.values.origins(index, access.base.registers or access.by_lane.registers) if access else set()
 
-    def _by_wave(self, index: int) -> dict[int, list[int]]:
-        """The first and last byte of each sampled thread's access; or nothing, if they are not certain."""
-        if index not in self._waves:
-            found = self._waves[index] = {}
-            access = known_access(self.values.flow.code[index])
-            samples = self.values.of(index, access.by_lane) if access else None
-            if access and samples and samples.by_thread and not (samples.guessed or samples.chosen):
-                for base, thread in zip(samples.values, THREADS, strict=True):
-                    ends = (base + at + end for at in access.offsets for end in (0, access.size - 1))
-                    found.setdefault(thread // _LARGEST_WAVE, []).extend(ends)
-        return self._waves[index]
 
-    def _lds(self, index: int) -> list[Span]:
-        if index not in self._spans:
-            access = known_access(self.values.flow.code[index])
-            self._spans[index] = self._spans_of(index, access) if access else [Span(0, _BEYOND_LDS)]
-        return self._spans[index]
+def same_pointer(subject: Subject, first: int, second: int) -> bool:
+    """Global memory is too large to guess at: this holds only for addresses made from the same argument."""
+    return bool(origins(subject, first) & origins(subject, second))
 
-    def _spans_of(self, index: int, access: Access) -> list[Span]:
-        operand, size = access.by_lane, access.size
-        if access.lds_address:
-            operand = access.lds_address
-        elif access.operation == "copy":
-            operand, size = Operand(Registers(M0)), _LARGEST_WAVE * access.lane_stride()
-        samples = self.values.of(index, operand)
-        bases = samples.values
-        low, high = (min(bases), max(bases)) if max(bases) < _BEYOND_LDS else (0, _BEYOND_LDS)
-        return [Span(low + offset, high + offset + size, samples.chosen) for offset in access.offsets]
 
-    def same_pointer(self, first: int, second: int) -> bool:
-        """Global memory is too large to guess at: this holds only for addresses made from the same argument."""
-        return bool(self.origins(first) & self.origins(second))
+def is_in_one_wave(subject: Subject, index: int) -> bool:
+    """Whether a test of the thread's number keeps every wave but the first from this instruction."""
+    if not subject.starts_threads:
+        return False
+    active = subject.values.of(index, Operand(Registers(EXEC)))
+    others = (active.at(place) for place, thread in enumerate(THREADS) if thread >= _LARGEST_WAVE)
+    return active.by_thread and not active.guessed and not any(others)
 
-    def origins(self, index: int) -> set[tuple[int, int]]:
-        access = known_access(self.values.flow.code[index])
-        return self.values.origins(index, access.base.registers or access.by_lane.registers) if access else set()
+
+@remembered
+def is_in_every_wave(subject: Subject, index: int) -> bool:
+    """Whether the waves of a workgroup each access a part of their own here."""
+    access = known_access(subject.code[index])
+    if not access or subject.launch.most_threads <= _LARGEST_WAVE or is_in_one_wave(subject, index):
+        return False
+    return subject.values.of(index, access.by_lane).by_thread

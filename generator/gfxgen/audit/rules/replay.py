@@ -8,6 +8,7 @@ from gfxgen.isa.decoding.instructions import ACCESSES
 from gfxgen.isa.decoding.registers import name_of_first
 
 NAME = "replayed-clause"
+NAMES = (NAME,)
 
 
 def find(subject: Subject) -> Iterator[Fault]:

@@ -14,11 +14,26 @@ def _bits(target: Target, instruction: Instruction, direction: Direction) -> int
     return operand.encode(direction, " ".join(sorted(words)))
 
 
-def scope_of(target: Target, instruction: Instruction, direction: Direction) -> Scope:
-    """The narrowest that has its bits."""
-    operand, bits = operand_of(target.family.policy), _bits(target, instruction, direction)
-    widest = operand.scope_bits(direction, operand.scope_of(direction, bits))
-    return next(scope for scope in SCOPES if operand.scope_bits(direction, scope) == widest)
+def scope_of_write(target: Target, instruction: Instruction) -> Scope:
+    """Of a store or an atomic that is for other workgroups: system scope only where its bits say so."""
+    if instruction.kind == "atomic":
+        bits = target.family.policy.atomic
+        words = set(bits.get("system", "").split()) - set(bits.get("device", "").split())
+        return "system" if words and words <= target.reader.modifiers(instruction.text) else "device"
+    operand = operand_of(target.family.policy)
+    differ = operand.scope_bits("store", "system") != operand.scope_bits("store", "device")
+    return "system" if differ and has_scope(target, instruction, "store", "system") else "device"
+
+
+def does_as_much(target: Target, instruction: Instruction, line: str, direction: Direction) -> bool:
+    """Whether it is the cache operation that a line of the spec is, at that scope or a wider one."""
+    if instruction.kind != "cache":
+        return False
+    wanted, operand = target.reader.cache.get(line) or target.reader.read(line), operand_of(target.family.policy)
+    scope = operand.scope_of(direction, _bits(target, wanted, direction))
+    has_bits = not target.reader.modifiers(line) or has_scope(target, instruction, direction, scope)
+    # A longer mnemonic names a part of the cache, such as its volatile lines.
+    return wanted.mnemonic.startswith(instruction.mnemonic) and bool(has_bits)
 
 
 def is_write_back(instruction: Instruction) -> bool:
@@ -32,4 +47,4 @@ def has_scope(target: Target, instruction: Instruction, direction: Direction, sc
     if needed == operand.scope_bits(direction, "wave"):
         return None
     bits = _bits(target, instruction, direction)
-    return operand.reaches(direction, bits, scope) or operand.reaches(direction, bits, "device")
+    return any(operand.reaches(direction, bits, wider) for wider in SCOPES[SCOPES.index(scope) :])

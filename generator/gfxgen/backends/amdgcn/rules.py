@@ -149,7 +149,7 @@ def _pipeline(family: Family) -> Problems:
     for name, hazard in pipeline.hazards.items():
         for key, groups in (("first", hazard.first), ("second", hazard.second), ("until", hazard.until)):
             uses |= {("hazards", name, key, index): group for index, group in enumerate(groups)}
-        for key in ("counting", "across", "once_read_by", "once_set_by", "wide_mask_of"):
+        for key in ("counting", "across", "once_read_by", "once_set_by", "cleared_by", "wide_mask_of"):
             uses["hazards", name, key] = getattr(hazard, key)
         if (hazard.first_uses is None) != (hazard.second_uses is None):
             yield Problem(("pipeline", "hazards", name), "give both 'first_uses' and 'second_uses', or neither")

@@ -78,6 +78,7 @@ class Syntax(NamedTuple):
     read_group: Annotated[int, Between(0, 1 << 16)] = 0
     discarding: tuple[Modifier, ...] = ()
     apertures: Apertures | None = None
+    packs_thread_ids: bool = False
 
 
 class TransposedLoad(NamedTuple):
@@ -132,6 +133,7 @@ class Hazard(NamedTuple):
     across: Word | None = None
     once_read_by: Word | None = None
     once_set_by: Word | None = None
+    cleared_by: Word | None = None
     wide_mask_of: Word | None = None
     fix: Line | None = None
     only: tuple[Name, ...] = ()

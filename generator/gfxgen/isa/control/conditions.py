@@ -12,6 +12,7 @@ from gfxgen.isa.evaluation.arithmetic import Lane, effects_of
 
 _LONGEST_CHAIN = 3
 _MOST_FACTS = 6
+_SHORT_SKIP = 32
 _FARTHEST = 300
 
 
@@ -45,7 +46,7 @@ def can_arrive(flow: Flow, facts: Facts, index: int) -> bool:
 def before(flow: Flow, facts: Facts, index: int, later: int) -> Facts | None:
     """The facts before an instruction, from those before the one that it led to. None if no values allow them."""
     instruction = flow.code[index]
-    if instruction.kind == "branch" and len(facts) < _MOST_FACTS and index + 1 not in flow.targets.get(index, ()):
+    if instruction.kind == "branch" and len(facts) < _MOST_FACTS and _matters(flow, index):
         return _checked(facts | {Fact((instruction,), instruction.reads, later != index + 1)})
     if not facts or instruction.kind == "call":
         return frozenset()
@@ -58,6 +59,14 @@ def before(flow: Flow, facts: Facts, index: int, later: int) -> Facts | None:
         if instruction.kind == "scalar" and len(fact.steps) <= _LONGEST_CHAIN
     ]
     return _checked(facts.difference(changed).union(followed))
+
+
+def _matters(flow: Flow, branch: int) -> bool:
+    """A branch over a little arithmetic changes nothing that is in flight, and would crowd out the tests that do."""
+    places = flow.targets.get(branch, ())
+    if not places or not branch < places[0] < branch + _SHORT_SKIP:
+        return bool(places)
+    return any(skipped.kind not in ("scalar", "vector", "hint") for skipped in flow.code[branch + 1 : places[0]])
 
 
 def _checked(facts: Facts) -> Facts | None:

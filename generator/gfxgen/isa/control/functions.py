@@ -51,7 +51,7 @@ def flow_of(function: Function, reader: Reader) -> Flow:
     computed = bare.of_kind("set_address", "add_address")
     # In any other function, a jump to an address that it did not work out is a return or a tail call.
     must_stay = function.is_kernel or bool(bare.of_kind("end"))
-    values = Values(linked(), function.address, is_kernel=function.is_kernel) if computed else None
+    values = Values(linked(), function.address, is_kernel=function.is_kernel, thorough=True) if computed else None
     for index in computed:
         addresses = _destinations(function, values, index) if values else None
         if addresses and (must_stay or all(function.index_of(address) is not None for address in addresses)):

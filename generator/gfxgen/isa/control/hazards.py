@@ -85,6 +85,7 @@ class _Row:
         self.first, self.second, self.until = map(groups.mask, (hazard.first, hazard.second, hazard.until))
         self.counting, self.across = groups.mask([hazard.counting]), groups.mask([hazard.across])
         self.once_read_by, self.once_set_by = groups.mask([hazard.once_read_by]), groups.mask([hazard.once_set_by])
+        self.cleared_by = groups.mask([hazard.cleared_by])
         self.wide_mask_of = groups.mask([hazard.wide_mask_of])
         self.first_uses, self.second_uses = _USES[hazard.first_uses], _USES[hazard.second_uses]
         self.registers = OF_KIND[hazard.registers]
@@ -141,6 +142,7 @@ class _Search:
         self.finder = finder
         self.flow = flow
         self._read: dict[int, dict[int, int]] = {}
+        self._modes: dict[int, dict[int, bool]] = {}
 
     def row(self, row: _Row) -> Iterator[TooSoon]:
         """From whichever of the two sides is rarer."""
@@ -201,11 +203,25 @@ class _Search:
             return False
         if hazard.overlap != "any" and (row.first_uses(one) == row.second_uses(other)) != (hazard.overlap == "exact"):
             return False
-        if row.once_set_by and not any(places[0] < first for places in self.flow.in_groups(row.once_set_by)):
+        if row.once_set_by and not self._may_be_set(row, first):
             return False
         if row.wide_mask_of and not self._was_wide_mask(row.wide_mask_of, first, shared):
             return False
         return not row.once_read_by or bool(shared & self._pairs_read(row.once_read_by, first))
+
+    def _may_be_set(self, row: _Row, index: int) -> bool:
+        """Whether any path reaches this instruction with the row's mode on."""
+
+        def through(start: int, is_set: bool, end: int | None = None) -> bool:
+            for instruction in reversed(self.flow.code[start : self.flow.blocks[start] if end is None else end]):
+                if instruction.groups & (row.once_set_by | row.cleared_by):
+                    return bool(instruction.groups & row.once_set_by)
+            return is_set
+
+        if row.once_set_by not in self._modes:
+            self._modes[row.once_set_by] = settle(self.flow, dict.fromkeys(self.flow.blocks, False), through, or_)
+        start = self.flow.block_of(index)
+        return through(start, self._modes[row.once_set_by][start], index)
 
     def _was_wide_mask(self, groups: int, index: int, registers: int) -> bool:
         """Whether the value that this instruction overwrites may have been a 64-bit mask for those groups."""

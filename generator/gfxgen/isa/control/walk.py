@@ -59,23 +59,3 @@ class Walk:
             if self.taken > limit:
                 self.gave_up = True
                 return
-
-    def meanwhile(self, index: int, queue: Queue) -> Iterator[Unfinished]:
-        """Forwards: the instructions that may run while the operation at `index` is in flight."""
-        flow, depth = self.flow, self.counters.depth(queue)
-        stack = [(at, 0) for at in flow.after(index)]
-        seen: dict[int, int] = {}
-        for _ in range(self.steps):
-            if not stack:
-                return
-            at, younger = stack.pop()
-            instruction = flow.code[at]
-            if seen.get(at, depth) <= younger or instruction.kind == "call":
-                continue
-            seen[at] = younger
-            if self.counters.left_after(queue, instruction.waits) <= younger:
-                continue
-            yield Unfinished(at, younger)
-            if queue.name and queue in instruction.queues:
-                younger += 1
-            stack += [(following, younger) for following in flow.after(at)]

@@ -95,6 +95,17 @@ def access_of(instruction: Instruction) -> Access:
         raise Unknown(instruction.text) from None
 
 
+def known_access(instruction: Instruction) -> Access | None:
+    try:
+        return access_of(instruction)
+    except Unknown:
+        return None
+
+
+def touches_lds(instruction: Instruction) -> bool:
+    return instruction.copies or (instruction.kind == "lds" and space_of(instruction) == "lds")
+
+
 def _with_operands(access: Access, instruction: Instruction, operands: list[Operand]) -> Access:
     if instruction.results:
         access = access._replace(result=operands[0])

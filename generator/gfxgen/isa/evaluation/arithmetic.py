@@ -2,7 +2,7 @@
 
 import ast
 import re
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import product
 from types import CodeType, FunctionType
 from typing import NamedTuple
@@ -72,6 +72,12 @@ def _statement(stem: str) -> _Statement:
     return _Statement(code, parameters, results, frozenset(reads), frozenset(writes))
 
 
+@cache
+def _plain_function(code: CodeType) -> FunctionType:
+    """One for all the instructions with the same operation, so that their results can be cached together."""
+    return FunctionType(code, FUNCTIONS | {"__builtins__": {}})
+
+
 class Effect:
     """One operation, bound to its operands. A paired instruction has two."""
 
@@ -103,7 +109,8 @@ class Effect:
             self.operands[name] = operand_of(operand, 64 if name.isupper() else 32, float_width)
         self.functions: dict[str, object] = FUNCTIONS | {"__builtins__": {}}
         self._modify(text, options_of(text))
-        self.in_lane = FunctionType(statement.code, self.functions)
+        is_plain = not {"select", "option"} & statement.reads
+        self.in_lane = _plain_function(statement.code) if is_plain else FunctionType(statement.code, self.functions)
 
     def _modify(self, text: str, options: dict[str, str]) -> None:
         known = instructions()
@@ -127,13 +134,14 @@ class Effect:
         elif options:
             raise Unknown(text)
 
-    def inputs(self) -> set[int]:
+    @cached_property
+    def inputs(self) -> tuple[int, ...]:
         """The numbers of the registers whose values matter."""
         reads = self.statement.reads
         runs = [self.operands[name].registers for name in self.operands if name in reads or self.operands[name].part]
         special = {"m": self.selector, "scc": Registers(SCC), "vcc": Registers(VCC, 2), "exec": Registers(EXEC, 2)}
         runs += (run for name, run in special.items() if name in reads)
-        return {number for run in runs if run for number in run.numbers()}
+        return tuple({number for run in runs if run for number in run.numbers()})
 
     def apply(self, read: Read, lane: Lane) -> Outcome:
         reads, writes = self.statement.reads, self.statement.writes

@@ -10,29 +10,30 @@ from gfxgen.isa.control.dataflow import settle
 from gfxgen.isa.control.flow import Flow
 from gfxgen.isa.decoding.operands import Operand, Unknown, operand_of
 from gfxgen.isa.decoding.patterns import matches, stem_of
-from gfxgen.isa.decoding.registers import FIRST_ACCUMULATOR, Registers, numbers_in, runs_in
+from gfxgen.isa.decoding.registers import EXEC, FIRST_ACCUMULATOR, Registers, numbers_in, runs_in
 from gfxgen.isa.evaluation.arithmetic import Lane, effects_of
 from gfxgen.spec.instructions import instructions
 
 AT_ENTRY = -1
-# The group's size is not in the code. Most have this many threads; more would make separate buffers seem to overlap.
-THREADS = tuple(range(0, 256, 5))
+# The threads that are sampled: the first of each wave, and some others.
+THREADS = (0, 1, 5, 31, 32, 63, 64, 65, 96, 127, 128, 170, 192, 255)
 
 _MOST_WRITERS = 8
 _DEEPEST = 100
 _NEARBY = 24
+# In blocks.
+_SMALL_FUNCTION, _LITTLE_WAY = 300, 40
 
 
 class Samples(NamedTuple):
     """A value for each of THREADS, or one for all. What cannot be known is guessed, differently for each.
 
-    It is `chosen` if it depends on the path that was taken, as a loop's counter does.
+    A mask has all its bits set for a thread that is in it.
     """
 
     values: Sequence[int]
     by_thread: bool = False
     guessed: bool = False
-    chosen: bool = False
 
     def at(self, place: int) -> int:
         return self.values[place % len(self.values)]
@@ -47,9 +48,13 @@ _GUESSES = {by_thread: [_guess(seed, by_thread=by_thread) for seed in range(7)] 
 
 
 class Values:
-    """`address` gives an instruction's address from its index."""
+    """`address` gives an instruction's address from its index.
 
-    def __init__(self, flow: Flow, address: Callable[[int], int], *, is_kernel: bool) -> None:
+    In a large function it looks only a little way back for a register's writers, unless it is `thorough`.
+    """
+
+    def __init__(self, flow: Flow, address: Callable[[int], int], *, is_kernel: bool, thorough: bool = False) -> None:
+        self._looks_far = thorough or len(flow.blocks) <= _SMALL_FUNCTION
         self.flow = flow
         self.address = address
         self.thread_number = next(runs_in(instructions().thread_number)).first if is_kernel else None
@@ -58,14 +63,34 @@ class Values:
         self._results: dict[int, dict[int, Samples]] = {}
 
     def writers(self, index: int, number: int) -> frozenset[int]:
-        """The instructions whose result the register may hold before this one, with AT_ENTRY for none."""
+        """The instructions whose result the register may hold before this one, with AT_ENTRY for none.
+
+        It is empty if they are too far away.
+        """
         code, start, mask = self.flow.code, self.flow.block_of(index), Registers(number).mask()
         for at in range(index - 1, max(start, index - _NEARBY) - 1, -1):
             if code[at].writes & mask:
                 return frozenset([at])
+        if not self._looks_far:
+            return self._near(index, mask)
         if number not in self._writers:
             self._writers[number] = [at for at, instruction in enumerate(code) if instruction.writes & mask]
         return self._last_in(number, start, index) or self._at_starts(number).get(start, frozenset([AT_ENTRY]))
+
+    def _near(self, index: int, mask: int) -> frozenset[int]:
+        flow, found, seen = self.flow, set[int](), set[int]()
+        stack = [(flow.block_of(index), index)]
+        while stack:
+            start, end = stack.pop()
+            writer = next((at for at in range(end - 1, start - 1, -1) if flow.code[at].writes & mask), None)
+            if writer is not None or not start:
+                found.add(AT_ENTRY if writer is None else writer)
+            for last in set(flow.before(start)) - seen if writer is None else ():
+                seen.add(last)
+                stack.append((flow.block_of(last), last + 1))
+            if len(seen) > _LITTLE_WAY:
+                return frozenset()
+        return frozenset(found)
 
     def _last_in(self, number: int, start: int, end: int) -> frozenset[int]:
         writers = self._writers[number]
@@ -110,11 +135,13 @@ class Values:
         writers = self.writers(index, number)
         if writers == {AT_ENTRY} and number == self.thread_number:
             return Samples(THREADS, by_thread=True)
+        if writers == {AT_ENTRY} and number in (EXEC, EXEC + 1) and self.thread_number is not None:
+            return Samples([0xFFFFFFFF])
         found = [None if at == AT_ENTRY else self._result(at, depth + 1).get(number) for at in writers]
-        if found[0] and all(other == found[0] for other in found):
+        if found and found[0] and all(other == found[0] for other in found):
             return found[0]
         guesses = _GUESSES[number >= FIRST_ACCUMULATOR]
-        return guesses[(number + min(writers)) % len(guesses)]._replace(chosen=len(writers) > 1)
+        return guesses[(number + min(writers, default=0)) % len(guesses)]
 
     def _result(self, index: int, depth: int) -> dict[int, Samples]:
         if index not in self._results:
@@ -135,7 +162,7 @@ class Values:
             return {result.first: self._held(index, source.first, depth)} if result and source else {}
         results = {}
         for effect in effects_of(instruction.text):
-            inputs = {number: self._held(index, number, depth) for number in effect.inputs()}
+            inputs = {number: self._held(index, number, depth) for number in effect.inputs}
             if "lane" in effect.statement.reads:
                 inputs[-1] = Samples(THREADS, by_thread=True)
             outcomes = [effect.apply(read, Lane(thread % 64, 64, following)) for thread, read in _readers(inputs)]
@@ -147,22 +174,26 @@ class Values:
 
     def origins(self, index: int, registers: Registers | None) -> set[tuple[int, int]]:
         """Where a pointer came from: each scalar register that it is a sum of, with the load that filled it."""
-        found: set[tuple[int, int]] = set()
+        return {
+            (writer, number)
+            for writer, number in (self.ancestors(index, registers.first) if registers else ())
+            if number < FIRST_ACCUMULATOR and (writer == AT_ENTRY or self.flow.code[writer].kind == "scalar_load")
+        }
+
+    def ancestors(self, index: int, number: int) -> Iterator[tuple[int, int]]:
+        """Each instruction that a part of a pointer passed through, with the register that it wrote."""
         seen: set[int] = set()
-        stack = [(index, registers.first)] if registers else []
+        stack = [(index, number)]
         while stack and len(seen) < _DEEPEST:
             at, number = stack.pop()
             for writer in self.writers(at, number):
+                yield writer, number
                 instruction = self.flow.code[writer]
-                if writer == AT_ENTRY or instruction.kind == "scalar_load":
-                    if number < FIRST_ACCUMULATOR:
-                        found.add((writer, number))
-                elif writer not in seen and matches(instructions().memory.pointer_arithmetic, instruction.mnemonic):
+                is_arithmetic = matches(instructions().memory.pointer_arithmetic, instruction.mnemonic)
+                if writer != AT_ENTRY and writer not in seen and is_arithmetic:
                     seen.add(writer)
-                    stack += (
-                        (writer, next(numbers_in(mask))) for mask in instruction.masks[instruction.results :] if mask
-                    )
-        return found
+                    sources = instruction.masks[instruction.results :]
+                    stack += ((writer, next(numbers_in(mask))) for mask in sources if mask)
 
 
 def _readers(inputs: dict[int, Samples]) -> Iterator[tuple[int, Callable[[int], int]]]:
@@ -173,4 +204,4 @@ def _readers(inputs: dict[int, Samples]) -> Iterator[tuple[int, Callable[[int], 
 def _like(inputs: dict[int, Samples], values: list[int]) -> Samples:
     sources = inputs.values()
     by_thread, guessed = any(samples.by_thread for samples in sources), any(samples.guessed for samples in sources)
-    return Samples(values, by_thread, guessed, any(samples.chosen for samples in sources))
+    return Samples(values, by_thread, guessed)

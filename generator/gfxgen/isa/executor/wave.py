@@ -10,8 +10,8 @@ from gfxgen.isa.decoding.instructions import Instruction, Queue, Reader
 from gfxgen.isa.decoding.operands import Operand, Unknown, operand_of
 from gfxgen.isa.decoding.patterns import matches, stem_of
 from gfxgen.isa.decoding.registers import runs_in
-from gfxgen.isa.evaluation.arithmetic import Effect, Lane, effects_of
 from gfxgen.isa.evaluation.numbers import unsigned
+from gfxgen.isa.executor.compute import compute, move_across_lanes
 from gfxgen.isa.executor.image import Image, Routine
 from gfxgen.isa.executor.memory import LDS_APERTURE, PRIVATE_APERTURE, TABLE, ZEROS
 from gfxgen.isa.executor.registers import UNWRITTEN, RegisterFile
@@ -129,14 +129,15 @@ class Wave:
         self.used_stack = False
         match action:
             case "compute":
-                if self._compute(instruction, index):
+                pc = self.routine.pc(index) if instruction.kind == "get_address" else 0
+                if compute(self.registers, instruction, pc):
                     self._jump(index)
             case "access":
                 self._access(instruction)
             case "wait":
                 self._retire(self._in_flight.wait(instruction.waits or {}))
             case "lanes":
-                self._across_lanes(instruction)
+                move_across_lanes(self.registers, instruction)
             case "jump":
                 self._jump(index)
             case "call":
@@ -167,42 +168,6 @@ class Wave:
         for operand in link:
             self.registers.write_scalar(operand, self.routine.address(index + 1))
         self.routine, self.index = self.image.locate(address)
-
-    def _across_lanes(self, instruction: Instruction) -> None:
-        registers = self.registers
-        result, source, *selector = instruction.operands()
-        lane = registers.read_scalar(selector[0]) % registers.size if selector else min(registers.active(), default=0)
-        registers.write(result, [lane], registers.read(source, [lane]))
-
-    def _compute(self, instruction: Instruction, index: int) -> bool:
-        """Whether it branches."""
-        registers, effects = self.registers, effects_of(instruction.text)
-        if instruction.kind != "vector":
-            pc = self.routine.pc(index) if instruction.kind == "get_address" else 0
-            outcome = effects[0].apply(registers.scalars.__getitem__, Lane(0, registers.size, pc))
-            registers.scalars.update(outcome.registers)
-            return outcome.taken
-        lanes = registers.active()
-        # Both halves of a paired instruction read their sources before either writes.
-        for effect, results in [(effect, self._results(effect, lanes)) for effect in effects]:
-            for name, column in results.items():
-                if name in effect.operands:
-                    registers.write(effect.operands[name], lanes, column, keep_rest=effect.keep_rest)
-            if effect.masks:
-                mask = sum(1 << lane for lane, bit in zip(lanes, results.get("k", ()), strict=True) if bit)
-                for run in effect.masks:
-                    registers.write_mask(run, mask)
-        return False
-
-    def _results(self, effect: Effect, lanes: Sequence[int]) -> dict[str, Sequence[int]]:
-        columns = []
-        for name in effect.statement.parameters:
-            if name == "m":
-                mask = self.registers.read_mask(effect.selector) if effect.selector.length else 0
-                columns.append([mask >> lane & 1 for lane in lanes])
-            else:
-                columns.append(list(lanes if name == "lane" else self.registers.read(effect.operands[name], lanes)))
-        return dict(zip(effect.statement.results, zip(*map(effect.in_lane, *columns), strict=True), strict=False))
 
     def _access(self, instruction: Instruction) -> None:
         access, registers = access_of(instruction), self.registers
