@@ -91,7 +91,7 @@ audit-races: tools
 	$(BENCHMARK)/races.py
 
 docs: $(BIN)/gfxgen
-	$(BIN)/python scripts/families_page.py > docs/families.md
+	$(BIN)/python scripts/reference_pages.py docs
 
 # Debian has no hipRTC that is recent enough. This one comes from conda-forge, so it needs micromamba.
 .tools/hiprtc:

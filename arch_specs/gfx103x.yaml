@@ -50,7 +50,7 @@ assembly:
     flat_atomic: {queue: vector}
     flat_store: {queue: vector}
 
-sync: {invalidate: [buffer_gl1_inv, buffer_gl0_inv]}
+sync: {invalidate: [buffer_gl1_inv, buffer_gl0_inv], drains_before_barrier: false}
 
 pipeline:
   groups:

@@ -186,18 +186,22 @@ pipeline:
     mask_by_scalar: null
     mask_by_vector: null
     condition_by_vector: null
+    # LLVM waits for these three. AMD's guide does not ask for that, and hipBLASLt 7.1 does not do it.
     scalar_forwarding:
-      {rule: scalar-result, name: VALUReadSGPRHazard, first: scalar, first_uses: result,
+      {rule: scalar-result, name: VALUReadSGPRHazard, level: warning,
+       first: scalar, first_uses: result,
        second: [scalar, vector, branch], second_uses: sources, registers: scalar, once_read_by: vector,
        until: [buffer, scalar_load], wait: sa_sdst, fix: s_wait_alu 0xfffe, since: 21,
        says: "is read too soon after it was written, and a vector instruction has read it before"}
     vector_forwarding:
-      {rule: scalar-result, name: VALUReadSGPRHazard, first: writes_scalar, first_uses: result, second: vector,
+      {rule: scalar-result, name: VALUReadSGPRHazard, level: warning,
+       first: writes_scalar, first_uses: result, second: vector,
        second_uses: sources, registers: numbered_scalar, once_read_by: vector, until: [buffer, scalar_load, scalar],
        wait: va_sdst, fix: s_wait_alu 0xf1ff, since: 21,
        says: "is read too soon after it was written, and a vector instruction has read it before"}
     condition_forwarding:
-      {rule: scalar-result, name: VALUReadSGPRHazard, first: writes_scalar, first_uses: result, second: vector,
+      {rule: scalar-result, name: VALUReadSGPRHazard, level: warning,
+       first: writes_scalar, first_uses: result, second: vector,
        second_uses: sources, registers: vcc, once_read_by: vector, until: [buffer, scalar_load], wait: va_vcc,
        fix: s_wait_alu 0xfffd, since: 21,
        says: "is read too soon after it was written, and a vector instruction has read it before"}

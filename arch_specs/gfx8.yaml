@@ -58,6 +58,8 @@ hazards:
 sync:
   source: the barriers, fences and steady counter of clang 22
   barrier: [s_barrier]
+  # LLVM does so on the GPUs that cannot back a wave out of a barrier when an access in flight raises an exception.
+  drains_before_barrier: true
   invalidate: [buffer_wbinvl1_vol]
   clock: ["s_memrealtime {result}"]
 

@@ -18,7 +18,7 @@ policy:
 atomics:
   buffer: [add_i32, max_i32, max_u32, add_i64, max_i64, max_u64, add_f32, add_f16x2, add_f64, max_f64]
 
-sync: {write_back: buffer_wbl2}
+sync: {write_back: buffer_wbl2, drains_before_barrier: false}
 
 syntax: {packs_thread_ids: true}
 

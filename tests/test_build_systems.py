@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from support import contents, gfxgen, need, write
+from support.manual import recipe, unprinted
 from support.toolchain import ROOT, run
 
 WITH_GFXGEN = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
@@ -101,8 +102,10 @@ def test_the_readme_goes_from_install_to_a_verified_kernel(repository):
     path = os.pathsep.join([str(site / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]])
     commands = commands.replace("pip install", f"pip install --no-deps --target {site}")
     printed = run("sh", "-ec", commands, cwd=repository, env={"PYTHONPATH": str(site), "PATH": path}).stdout
-    assert re.search(r"^gfx90a +ok", printed, re.MULTILINE)
     assert "0 errors and 0 warnings in 1 function (1 kernel)" in printed
+    # A newer hipcc has no note.
+    if "clang version 15" in printed:
+        assert not unprinted("README.md", printed)
 
 
 @pytest.mark.parametrize("way", ["FetchContent", "add_subdirectory"])
@@ -111,9 +114,8 @@ def test_cmake_runs_the_revision_that_it_was_given(repository, way):
         template.write("// only in this revision\n")
     git("commit", "-am", "mark", cwd=repository)
     revision = git("rev-parse", "HEAD", cwd=repository).stdout.strip()
-    declared = f"include(FetchContent)\nFetchContent_Declare(gfxgen GIT_REPOSITORY {repository} GIT_TAG {revision})"
     ways = {
-        "FetchContent": f"{declared}\nFetchContent_MakeAvailable(gfxgen)",
+        "FetchContent": recipe("Generate them from CMake", "cmake", repository, revision)[0],
         "add_subdirectory": f"add_subdirectory({repository} tool)",
     }
     assert "only in this revision" in library(ways[way], f"-DPython3_EXECUTABLE={sys.executable}", env=WITH_GFXGEN)
@@ -207,7 +209,7 @@ def test_the_pre_commit_hook(repository, tmp_path):
     revision = git("rev-parse", "HEAD", cwd=repository).stdout.strip()
     write(
         project / ".pre-commit-config.yaml",
-        f"repos: [{{repo: {repository}, rev: '{revision}', hooks: [{{id: gfxgen-check}}]}}]",
+        *recipe("Keep them current with pre-commit", "yaml", repository, f"'{revision}'"),
     )
     git("init", cwd=project), git("add", ".", cwd=project)
 
@@ -221,7 +223,7 @@ def test_the_pre_commit_hook(repository, tmp_path):
     assert "-// an edit" in hook().stdout
 
 
-def test_the_families_page_is_current():
-    assert run(sys.executable, ROOT / "scripts/families_page.py").stdout == (ROOT / "docs/families.md").read_text(), (
-        "run make docs"
-    )
+def test_the_generated_pages_are_current():
+    Path("pages").mkdir()
+    run(sys.executable, ROOT / "scripts/reference_pages.py", "pages")
+    assert contents("pages").items() <= contents(ROOT / "docs").items(), "run make docs"

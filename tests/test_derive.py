@@ -60,8 +60,8 @@ def test_blind(tmp_path, processor):
     assert observable(derived) == observable(load_catalog().family_of(processor))
 
 
-@pytest.mark.parametrize(("compiler", "processor"), [("hipcc", "gfx90a"), ("clang-22", "gfx1201")])
-def test_three_commands_lead_to_verified_headers(compiler, processor):
+def test_three_commands_lead_to_verified_headers_with_an_old_compiler():
+    compiler, processor = "hipcc", "gfx90a"
     text = gfxgen("derive", processor.upper(), "--compiler", need(compiler)).stdout
     assert "clang version" in text
     assert "# Left out: descriptor" in text

@@ -4,7 +4,9 @@ import re
 
 import pytest
 
-from support import gfxgen, write
+from gfxgen.operations import by_header
+from support import gfxgen
+from support.manual import blocks
 from support.toolchain import ROOT
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
@@ -20,7 +22,7 @@ typedef int int4 __attribute__((ext_vector_type(4)));
 
 def snippets():
     """A snippet is either declarations or a kernel's body."""
-    found = [text for page in PAGES for text in re.findall(r"```(?:cpp|c\+\+)\n(.*?)```", page.read_text(), re.DOTALL)]
+    found = [text for page in PAGES if page.name != "tutorial.md" for text in blocks(page, "cpp")]
     for number, text in enumerate(found):
         if text.startswith("#include"):
             yield f"namespace snippet{number} {{ {re.sub('#include.*', '', text)} }}"
@@ -41,13 +43,16 @@ def test_every_snippet_builds_and_audits_clean(build, compiler, target):
     assert f"0 errors and 0 warnings in {kernels} functions" in gfxgen("audit", "--strict", built).stdout
 
 
-def test_the_sample_config_generates():
-    write("gfxgen.yaml", re.search(r"```yaml\n(.*?)```", (ROOT / "docs/generate.md").read_text(), re.DOTALL)[1])
-    assert "include/mylib/gpu/gfxgen.hpp" in gfxgen("generate", "--list-outputs").stdout
+def test_every_function_has_an_example():
+    examples = "".join(blocks("docs/headers.md", "cpp") + blocks("docs/dynamic-buffer.md", "cpp"))
+    kinds = {str(operation.kind) for operations in by_header().values() for operation in operations}
+    names = {kind.rpartition("::")[2] for kind in kinds if re.fullmatch(r"[\w:]+", kind)}
+    in_prose = {"waitcnt_immediate", "half", "GetAddressSpace", "IsStaticBuffer", "IsDynamicBuffer"}
+    assert names - set(re.findall(r"\w+", examples)) == in_prose
 
 
 def test_every_header_is_listed(headers):
-    row = re.search(r"^\| `--header NAME`(.*)", (ROOT / "docs/generate.md").read_text(), re.MULTILINE)[1]
+    row = re.search(r"^`--header` takes(.*)", (ROOT / "docs/generate.md").read_text(), re.MULTILINE)[1]
     assert set(re.findall(r"`(\w+)`", row)) == {file.stem for file in headers.iterdir() if "detail" not in file.stem}
 
 

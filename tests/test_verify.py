@@ -177,6 +177,10 @@ def test_stronger_bits_are_a_note():
     gfxgen("generate", "--spec-dir", "specs", "--arch", "gfx942", "--header", "non_caching")
     (result,) = verify("--headers", "generated")["targets"]
     assert (result["status"], result["checks"]["accesses"], result["checks"]["waits"]) == ("passed", "note", "skipped")
+    (note,) = (
+        line for line in gfxgen("verify", "--headers", "generated").stdout.splitlines() if line.startswith("note")
+    )
+    assert "you need not act" in note
 
 
 def test_a_fixed_wave_size_is_verified_in_its_own_mode():

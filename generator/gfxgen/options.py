@@ -30,6 +30,7 @@ class VerifyConfig(NamedTuple):
     arch: tuple[str, ...] | None = None
     headers: PathText | None = None
     junit: PathText | None = None
+    notes: bool | None = None
     jobs: Jobs | None = None
 
 

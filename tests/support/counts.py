@@ -69,11 +69,11 @@ def _successors(code):
 def usual_path(code, accesses, *, loop):
     """The shortest way with that many accesses through the kernel, or round a loop. `code` is by address.
 
-    Beside buffer instructions, a flat one is only for a lane that no descriptor reaches, which is not usual.
+    Beside a buffer load or store, a flat one is only for a lane that no descriptor reaches, which is not usual.
     """
     lines, successors = list(code.values()), list(_successors(code))
     counted = [bool(_ACCESS.match(line)) and not re.match(r"buffer_store_b32 \w+, off", line) for line in lines]
-    avoided = "flat_" if any(line.startswith("buffer_") for line in lines) else "-"
+    avoided = tuple(f"flat_{way}" for way in ("load", "store") if any(f"buffer_{way}" in line for line in lines))
     tops = {to for at, onward in enumerate(successors) for to in onward if to <= at} if loop else {0}
     heap, seen = [(1, counted[top], (top,)) for top in sorted(tops)], set()
     while heap:

@@ -139,6 +139,10 @@ template <class IfTrue, class IfFalse> struct conditional_type<false, IfTrue, If
 template <bool Condition, class IfTrue, class IfFalse>
 using conditional = typename conditional_type<Condition, IfTrue, IfFalse>::type;
 
+template <bool Condition> struct enable_if_type {};
+template <> struct enable_if_type<true> { using type = void; };
+template <bool Condition> using enable_if = typename enable_if_type<Condition>::type;
+
 template <class T, class Other> inline constexpr bool is_same = false;
 template <class T> inline constexpr bool is_same<T, T> = true;
 template <class T, class... Candidates> inline constexpr bool is_one_of = (is_same<T, Candidates> || ...);
@@ -316,8 +320,8 @@ MYLIB_DETAIL_END
 #define MYLIB_WORKAROUND_LOAD_SINKS_PAST_BARRIER true
 #endif
 
-// Every version. No acquire empties the scalar cache, yet the compiler reads through that cache until it meets something
-// that may have written memory. A fence does not count, and nor does a buffer load.
+// Every version. No acquire empties the scalar cache, yet the compiler reads through that cache until it meets
+// something that may have written memory. A fence does not count, and nor does a buffer load.
 // Remedy: an intrinsic that counts as a write and is no instruction. llvm.seh.try.end is one. From clang 23 on it would
 // halve the kernel's registers, and llvm.stacksave takes its place.
 #ifndef MYLIB_WORKAROUND_SCALAR_LOAD_AFTER_ACQUIRE
@@ -328,7 +332,7 @@ MYLIB_DETAIL_END
 // Clang 16 to 22. A release at device or system scope writes a cache back. The compiler leaves out the wait for the
 // write-back when it sees no store in flight, so a flag can pass the data. Remedy: that wait, in asm.
 #ifndef MYLIB_WORKAROUND_DROPPED_WRITE_BACK_WAIT
-#define MYLIB_WORKAROUND_DROPPED_WRITE_BACK_WAIT (MYLIB_DETAIL_CLANG <= 23)
+#define MYLIB_WORKAROUND_DROPPED_WRITE_BACK_WAIT (MYLIB_DETAIL_CLANG >= 16 && MYLIB_DETAIL_CLANG <= 23)
 #endif
 
 // Up to clang 21, the same happens at group scope on the GPUs where a workgroup can span two caches.
@@ -342,8 +346,9 @@ MYLIB_DETAIL_END
 #define MYLIB_WORKAROUND_ATOMIC_ADD_IS_REWRITTEN true
 #endif
 
-// Clang 22 and 23. Where a page fault replays earlier accesses, an atomic must first wait for their addresses, or it may
-// run twice. The compiler leaves the wait out when the atomic's result reuses one of their registers. Remedy: wait in asm.
+// Clang 22 and 23. Where a page fault replays earlier accesses, an atomic must first wait for their addresses, or it
+// may run twice. The compiler leaves the wait out when the atomic's result reuses one of their registers.
+// Remedy: wait in asm.
 #ifndef MYLIB_WORKAROUND_DROPPED_REPLAY_WAIT
 #define MYLIB_WORKAROUND_DROPPED_REPLAY_WAIT true
 #endif
@@ -358,9 +363,10 @@ MYLIB_DETAIL_END
 #endif
 #endif
 
-// Before clang 17, __hip_atomic_fetch_min and __hip_atomic_fetch_max do not take floats. Remedy: compare and swap.
-#ifndef MYLIB_WORKAROUND_NO_FLOAT_MIN_MAX
-#define MYLIB_WORKAROUND_NO_FLOAT_MIN_MAX (MYLIB_DETAIL_CLANG <= 17)
+// Before clang 17, __hip_atomic_fetch_min and __hip_atomic_fetch_max treat a float as an unsigned integer.
+// Remedy: compare and swap.
+#ifndef MYLIB_WORKAROUND_FLOAT_MIN_MAX_IS_INTEGER
+#define MYLIB_WORKAROUND_FLOAT_MIN_MAX_IS_INTEGER (MYLIB_DETAIL_CLANG <= 17)
 #endif
 
 // Every version. Neighbouring buffer accesses are merged into a wide one. If the first is before the buffer, the
@@ -376,10 +382,10 @@ MYLIB_DETAIL_END
 #define MYLIB_WORKAROUND_OLD_DESCRIPTOR_LAYOUT (MYLIB_DETAIL_CLANG <= 22)
 #endif
 
-// Before clang 19 there is no buffer add of bfloat16 pairs, and some buffer maxima with cache bits crash the compiler.
+// Clang 18 crashes on a buffer instruction for the maximum of floats, where that needs cache bits.
 // Remedy: compare and swap.
-#ifndef MYLIB_WORKAROUND_MISSING_BUFFER_ATOMICS
-#define MYLIB_WORKAROUND_MISSING_BUFFER_ATOMICS (MYLIB_DETAIL_CLANG <= 19)
+#ifndef MYLIB_WORKAROUND_BUFFER_MAXIMUM_CRASHES
+#define MYLIB_WORKAROUND_BUFFER_MAXIMUM_CRASHES (MYLIB_DETAIL_CLANG <= 19)
 #endif
 
 // Clang 22 crashes on __builtin_trap for some GPUs, or drops the instructions round it (llvm-project pull request
@@ -404,8 +410,17 @@ MYLIB_DETAIL_END
 #define MYLIB_WORKAROUND_SERIAL_SYSTEM_STORES true
 #endif
 
+// Up to clang 21, any read of LDS waits for every copy into LDS, so a ring of tiles never overlaps. Clang 22 does so if
+// the kernel has a second __shared__ array. Remedy: the copy in asm, with a range check of several instructions.
+// With clang 23, forcing this on avoids llvm.amdgcn.asyncmark, which halves the registers that a kernel may use.
+// This one is about speed alone, so it is not kept on for a further version.
+#ifndef MYLIB_WORKAROUND_LDS_READ_ENDS_COPIES
+#define MYLIB_WORKAROUND_LDS_READ_ENDS_COPIES (MYLIB_DETAIL_CLANG <= 21)
+#endif
+
 // From clang 22 on. To pair vector instructions, the scheduler drags a load's users above the next load, and the loads
-// go one at a time. Remedy: a sched_group_barrier, which turns the pairing off. MYLIB_NO_SCHEDULING_HINTS leaves it out.
+// go one at a time. Remedy: a sched_group_barrier, which turns the pairing off. If you schedule a loop yourself,
+// MYLIB_NO_SCHEDULING_HINTS leaves that out.
 #ifndef MYLIB_WORKAROUND_PAIRING_SERIALISES_LOADS
 #ifdef MYLIB_NO_SCHEDULING_HINTS
 #define MYLIB_WORKAROUND_PAIRING_SERIALISES_LOADS false
@@ -486,7 +501,7 @@ struct family {
     // Where a page fault replays the accesses since the last such wait, this keeps a store from being made twice.
     static MYLIB_DETAIL_INLINE void before_store() {}
 
-    // Asm hides a run of loads from the compiler, so it has the padding that ends a run where a page fault may replay it.
+    // Asm hides a run of loads from the compiler. So where a page fault may replay such a run, this asm ends it.
 #if defined(__amdgcn_feature_xnack__) && !__amdgcn_feature_xnack__
     static MYLIB_DETAIL_INLINE void clobber_memory() { asm volatile("" : : : "memory"); }
 #else
@@ -552,7 +567,7 @@ struct family {
     // Where a page fault replays the accesses since the last such wait, this keeps a store from being made twice.
     static MYLIB_DETAIL_INLINE void before_store() {}
 
-    // Asm hides a run of loads from the compiler, so it has the padding that ends a run where a page fault may replay it.
+    // Asm hides a run of loads from the compiler. So where a page fault may replay such a run, this asm ends it.
 #if defined(__amdgcn_feature_xnack__) && !__amdgcn_feature_xnack__
     static MYLIB_DETAIL_INLINE void clobber_memory() { asm volatile("" : : : "memory"); }
 #else
@@ -621,7 +636,7 @@ struct family {
     // Where a page fault replays the accesses since the last such wait, this keeps a store from being made twice.
     static MYLIB_DETAIL_INLINE void before_store() {}
 
-    // Asm hides a run of loads from the compiler, so it has the padding that ends a run where a page fault may replay it.
+    // Asm hides a run of loads from the compiler. So where a page fault may replay such a run, this asm ends it.
     static MYLIB_DETAIL_INLINE void clobber_memory() { asm volatile("" : : : "memory"); }
 };
 
@@ -639,7 +654,7 @@ struct family {
     static MYLIB_DETAIL_INLINE void finish_stores() {}
     static MYLIB_DETAIL_INLINE void before_store() {}
 
-    // The empty sleep ends a run of loads that a page fault might replay. The compiler cannot see such a run across asm.
+    // The empty sleep ends a run of loads that a page fault might replay, which the asm hides from the compiler.
     static MYLIB_DETAIL_INLINE void clobber_memory() {
 #ifndef __SPIRV__
         asm volatile("" : : : "memory");
@@ -666,7 +681,7 @@ MYLIB_DETAIL_END
 namespace mylib {
 namespace detail {
 
-// A scope joined to a hint. Each value has a name, because nvcc cannot launch a kernel whose template argument has none.
+// A scope joined to a hint. Each value has a name, or nvcc could not launch a kernel that is templated on it.
 enum class joined_policy : unsigned {
     wave_regular, group_regular, device_regular, system_regular,
     wave_non_temporal, group_non_temporal, device_non_temporal, system_non_temporal,
@@ -737,10 +752,14 @@ MYLIB_DETAIL_INLINE constexpr detail::joined_policy operator|(scope who, tempora
 MYLIB_DETAIL_INLINE constexpr detail::joined_policy operator|(temporal hint, scope who) { return who | hint; }
 
 /// The cache operand for the compiler's buffer loads on this GPU. It is 0 on the host and on NVIDIA.
-template <auto Policy> MYLIB_DETAIL_INLINE constexpr int load_bits() { return detail::caching_of<Policy>::load_bits; }
+template <auto Policy> MYLIB_DETAIL_INLINE constexpr int load_bits() {
+    return detail::caching_of<Policy>::load_bits;
+}
 
 /// The cache operand for the compiler's buffer stores on this GPU. It is 0 on the host and on NVIDIA.
-template <auto Policy> MYLIB_DETAIL_INLINE constexpr int store_bits() { return detail::caching_of<Policy>::store_bits; }
+template <auto Policy> MYLIB_DETAIL_INLINE constexpr int store_bits() {
+    return detail::caching_of<Policy>::store_bits;
+}
 
 } // namespace mylib
 
@@ -927,7 +946,9 @@ template <scope, order Order> MYLIB_DETAIL_INLINE void thread_fence() {
     __atomic_fetch_add(&fence_word, 0u, builtin_order<Order>);
 }
 #else
-template <scope, order Order> MYLIB_DETAIL_INLINE void thread_fence() { __atomic_thread_fence(builtin_order<Order>); }
+template <scope, order Order> MYLIB_DETAIL_INLINE void thread_fence() {
+    __atomic_thread_fence(builtin_order<Order>);
+}
 #endif
 
 #endif

@@ -1,4 +1,4 @@
-# What `gfxgen explain rule` prints, and docs/reference/rules.md is made from.
+# What `gfxgen explain rule` prints, and docs/rules.md is made from.
 # An example breaks its rule unless it has what is in angle brackets. The tests audit it both ways.
 
 load-in-flight:

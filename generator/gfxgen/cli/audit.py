@@ -23,14 +23,16 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 @click.command()
 @click.argument("files", metavar="[FILE|DIR]...", nargs=-1, type=PATH)
-@click.option("--arch", multiple=True, metavar="A", help="Only this target's code; the target of text that names none.")
+@click.option(
+    "--arch", multiple=True, metavar="A", help="Read only this GPU's code, and assume it for assembly that names none."
+)
 @click.option("--strict/--no-strict", default=None, help="Exit with 1 for warnings and for functions not analysed too.")
 @click.option("--all/--no-all", default=None, help="Print every finding, and not a few of each rule.")
 @click.option("--rule", multiple=True, metavar="R", help="Only this rule.")
 @click.option("--ignore", multiple=True, metavar="R", help="Leave this rule out.")
 @click.option("--kernel", multiple=True, metavar="GLOB", help="Only functions whose symbol or C++ name matches.")
-@click.option("--baseline", type=PATH, metavar="FILE", help="Leave out the findings that this accepts.")
-@click.option("--write-baseline", type=PATH, metavar="FILE", help="Accept today's findings, by writing them here.")
+@click.option("--baseline", type=PATH, metavar="FILE", help="Leave out the known findings that this file lists.")
+@click.option("--write-baseline", type=PATH, metavar="FILE", help="Write the findings to this file, as a baseline.")
 @click.option("--sarif", type=PATH, metavar="FILE", help="Write a SARIF report too.")
 @jobs_flag
 @click.option("-I", "include", multiple=True, type=_FOLDER, metavar="DIR", help="A folder for assembly's .include.")
@@ -38,7 +40,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @spec_flags
 @json_flag
 def command(config: Path | None, no_config: bool, spec_dir: tuple[Path, ...], as_json: bool, **flags: Any) -> int:
-    """Find missing waits, hazards and faults of ordering in AMD GPU code.
+    """Find missing waits, races and hazards in AMD GPU code.
 
     A FILE is a code object, an offload bundle, a host object, program or library, a static archive, a wheel, or
     assembly text. A DIR is searched for those. With neither, it reads the config file's audit.files.

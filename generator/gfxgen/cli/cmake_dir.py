@@ -5,5 +5,5 @@ import click
 
 @click.command()
 def command() -> None:
-    """Print the folder in which find_package(gfxgen) finds its files."""
+    """Print the folder for find_package(gfxgen)."""
     click.echo(Path(__file__).resolve().parent.parent / "cmake")

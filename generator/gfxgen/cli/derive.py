@@ -12,12 +12,13 @@ from gfxgen.toolchain.compilers import Compiler, installed_compilers, open_compi
 
 @click.command()
 @click.argument("processor")
-@click.option("--compiler", "name", metavar="CXX", help="Default: hipcc, amdclang++ or clang.")
+@click.option("--compiler", "name", metavar="CXX", help="The compiler to ask. Default: hipcc, amdclang++ or clang.")
 @spec_flags
 def command(processor: str, name: str | None, **_: object) -> None:
-    """Ask the compiler about an AMD GPU, and print a spec for --spec-dir.
+    """Print a spec for a new AMD GPU, by asking the compiler.
 
-    No fact comes from a spec, so --spec-dir and --config change nothing here.
+    Save it in a folder for --spec-dir. No fact comes from another spec, so
+    --spec-dir and --config change nothing here.
     """
     # Only the built-in vocabulary is read: the shell may have just made an empty file in the user's spec folder.
     processor = processor.lower().partition(":")[0]

@@ -18,7 +18,9 @@ _TOPICS = ("policy", "waitcnt", "descriptor", "arch", "rule")
 @spec_flags
 @json_flag
 def command(words: tuple[str, ...], arch: tuple[str, ...], as_json: bool, **flags: Any) -> None:
-    """Say what a name, a number or a piece of assembly means on each family.
+    """Decode a cache policy, a wait, a descriptor or a rule.
+
+    It answers for each family of GPUs, or for those of --arch.
 
     \b
     policy SYSTEM_NT1      an enumerator, a cache operand, or 'system|non_temporal'

@@ -19,10 +19,14 @@ from gfxgen.files import read_text
 @click.option("--wave-size", type=click.Choice(["auto", "32", "64"], False), help="Fix wave_size(). Default: auto.")
 @spec_flags
 @click.option("--template-dir", type=PATH, metavar="DIR", help="Templates that override or add to the built-in ones.")
-@click.option("--coherence-style", type=click.Choice(["ck", "ck_tile"], False), help="The enum's spelling.")
+@click.option(
+    "--coherence-style",
+    type=click.Choice(["ck", "ck_tile"], False),
+    help="Give the coherence enum that library's names and values.",
+)
 @click.option("--single-header/--no-single-header", default=None, help="Write everything into gfxgen.hpp.")
 @click.option(
-    "--drop-in", type=click.Choice(["ck"], False), help="Write the two files that replace that project's own."
+    "--drop-in", type=click.Choice(["ck"], False), help="Write the two files that replace Composable Kernel's own."
 )
 @click.option(
     "--license-header", type=PATH, metavar="FILE", help="Lines to put, as comments, at the top of each header."

@@ -9,7 +9,7 @@ from gfxgen.cli.common import json_flag, load, print_json, print_table, spec_fla
 @spec_flags
 @json_flag
 def command(as_json: bool, **flags: Any) -> None:
-    """Show the known families, with every name that --arch takes for them."""
+    """List the GPUs, with every name that --arch takes."""
     families = load(**flags)[0].families
     if as_json:
         print_json(

@@ -25,15 +25,22 @@ from gfxgen.verify.subject import fresh, vendored
 
 
 @click.command()
-@click.option("--compiler", metavar="CXX", help="Default: for each target, the first one installed that knows it.")
+@click.option(
+    "--compiler", metavar="CXX", help="The compiler. Default: for each target, the first installed one that knows it."
+)
 @arch_flag
 @click.option("--headers", type=PATH, metavar="DIR", help="Vendored headers to verify, in place of fresh ones.")
 @jobs_flag
 @click.option("--junit", type=PATH, metavar="FILE", help="Write a JUnit XML report too.")
+@click.option("--notes/--no-notes", default=None, help="Print the assembly behind each note.")
 @spec_flags
 @json_flag
 def command(config: Path | None, no_config: bool, spec_dir: tuple[Path, ...], as_json: bool, **flags: Any) -> int:
-    """Check what the headers' code does, against their documentation and the compiler's own atomics."""
+    """Check the headers against your compiler.
+
+    It compiles calls of every function, runs the machine code on a simulated GPU, and compares its cache bits and waits
+    with those of the compiler's own atomics. It needs no GPU.
+    """
     catalog, options = load(config, no_config, spec_dir=spec_dir)
     return _verify(catalog, options, as_json, **options.with_section(options.verify, flags))
 
@@ -48,6 +55,7 @@ def _verify(
     headers: Path | None,
     jobs: int | None,
     junit: Path | None,
+    notes: bool | None,
 ) -> int:
     if arch:
         # With no `configured`, an error in these is not blamed on the config file's targets for generate.
@@ -72,7 +80,7 @@ def _verify(
         print_json(report.as_json(results, choice.versions()))
     else:
         print_table(report.table(results), aside=aside)
-        for text in (*report.details(results), report.summary(results, choice.versions())):
+        for text in (*report.details(results, notes=bool(notes)), report.summary(results, choice.versions())):
             click.echo(f"\n{text}", err=aside)
     if output:
         output.write(report.as_junit(results))

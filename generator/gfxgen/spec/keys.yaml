@@ -137,6 +137,7 @@ Apertures:
 
 Sync:
   barrier: AMD only. The workgroup barrier. With two lines, the first arrives and the second waits.
+  drains_before_barrier: AMD only. Whether the compiler waits for every access before its own barrier.
   clock: The instructions that read a steady clock into {result}. Without them, wall_clock does not compile.
   trap: AMD only. The instructions that stop a kernel, where __builtin_trap cannot be used.
   write_back: AMD only. The instruction that a system-scope release needs, for audit.

@@ -189,6 +189,7 @@ class Sync(NamedTuple):
 
     source: str
     barrier: tuple[Line, ...] = ()
+    drains_before_barrier: bool = False
     clock: tuple[Line, ...] = ()
     trap: tuple[Line, ...] = ()
     lane: tuple[Line, ...] = ()

@@ -42,7 +42,8 @@ class AccessJudge:
             yield expect("accesses", found, str(call), f"a vector {kind}", "none")
         if self.own.modifiers["load"][-1] == self.own.non_temporal["load"]:
             what = "this compiler's own atomics have a hint in place of a scope on this GPU, so no bits were compared"
-            yield Outcome("accesses", "note", what, "a newer compiler", " ".join(self.own.non_temporal["load"]))
+            advice = "use a newer compiler: this one's own atomics have no scope on this GPU"
+            yield Outcome("accesses", "note", what, "a newer compiler", " ".join(self.own.non_temporal["load"]), advice)
             return
         for instruction in dict.fromkeys(found):
             outcome = (

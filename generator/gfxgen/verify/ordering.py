@@ -12,6 +12,7 @@ from gfxgen.verify.observe import Observed
 from gfxgen.verify.results import Outcome, expect
 
 _RESULT = "the end"
+_USE_OUR_FENCE = "call release_fence in place of __threadfence, which this compiler can get wrong"
 
 
 class Moment(NamedTuple):
@@ -108,5 +109,5 @@ def check_order(seen: Observed, twins: Mapping[str, Observed]) -> Iterator[Outco
         if early and call.detail and early <= caches:
             # It does the same after a store of its own that it has already waited for, so no header can prevent it.
             what = "this compiler's own fence does not wait for its write-back here: use release_fence"
-            outcome = outcome._replace(status="note", what=what)
+            outcome = outcome._replace(status="note", what=what, advice=_USE_OUR_FENCE)
         yield outcome

@@ -67,7 +67,14 @@ class PtxTarget:
         if self.compiler.disassembler:
             yield from self._machine_code(checked(run([self.compiler.disassembler, "-c", str(cubin)])), text)
         else:
-            yield Outcome("accesses", "note", "the final machine code was not read", "nvdisasm on PATH", "none")
+            yield Outcome(
+                "accesses",
+                "note",
+                "the final machine code was not read",
+                "nvdisasm on PATH",
+                "none",
+                "install nvdisasm, to have the final machine code checked too",
+            )
 
     def _build(self, name: str, text: str, flags: Sequence[str], suffix: str) -> Path:
         stem = f"{self.processor}-{name}"

@@ -15,6 +15,7 @@ _CELLS: dict[Status, str] = {
     "skipped": "-",
 }
 _SHOWN = 5
+_NO_ADVICE = "you need not act: some calls are right but do more than they must"
 
 
 def table(results: Sequence[TargetResult]) -> list[list[str]]:
@@ -26,13 +27,20 @@ def _told(outcome: Outcome) -> str:
     return printable(f"{outcome.what}\n    expected: {outcome.expected}\n    actual:   {outcome.actual}")
 
 
-def details(results: Sequence[TargetResult]) -> Iterator[str]:
-    # Most notes are alike on a whole family, so each target shows only its first.
+def _notes(results: Sequence[TargetResult], *, in_full: bool) -> Iterator[str]:
+    """One line for each piece of advice, unless they are asked for in full."""
+    targets: dict[str, dict[str, None]] = {}
     for result in results:
-        notes = result.findings("note")
-        for note in notes[:1]:
-            others = f"\n    --json lists {len(notes) - 1} more" if len(notes) > 1 else ""
-            yield f"note: {result.target}: {note.check}: {_told(note)}{others}"
+        for note in result.findings("note"):
+            targets.setdefault(note.advice or _NO_ADVICE, {})[result.target] = None
+            if in_full:
+                yield f"note: {result.target}: {note.check}: {_told(note)}"
+    for advice, names in targets.items():
+        yield f"note: {', '.join(names)}: {advice}{'' if in_full else '; --notes shows why'}"
+
+
+def details(results: Sequence[TargetResult], *, notes: bool) -> Iterator[str]:
+    yield from _notes(results, in_full=notes)
     for result in results:
         for unchecked in result.findings("not_checked")[:_SHOWN]:
             text = printable(f"{unchecked.what}\n    gfxgen cannot evaluate {unchecked.actual}")

@@ -13,13 +13,14 @@ CHECKS: tuple[Check, ...] = get_args(Check)
 
 
 class Outcome(NamedTuple):
-    """One comparison."""
+    """One comparison. A note has `advice` if the user should act on it."""
 
     check: Check
     status: Status
     what: str = ""
     expected: str = ""
     actual: str = ""
+    advice: str = ""
 
 
 def expect(check: Check, holds: object, what: str, expected: str, actual: str) -> Outcome:

@@ -20,7 +20,8 @@ _IN_SOURCE = "call acquire_fence<scope::device>() before the read"
 def find(subject: Subject) -> Iterator[Fault]:
     code = subject.code
     yield from _too_early(subject)
-    for poll in polls(subject):
+    # Only in a kernel can the data be told from the kernel's own inputs.
+    for poll in polls(subject) if subject.starts_threads else ():
         if is_global(subject, poll.load) and is_coherent(subject, poll.load, "device") and _is_flag(subject, poll):
             yield from _first_fault(subject, poll.load, _after_poll(subject, poll))
     for count in subject.flow.of_kind("atomic"):
@@ -65,8 +66,6 @@ def _after_poll(subject: Subject, poll: Poll) -> set[int]:
 def _pointers(subject: Subject) -> tuple[dict[tuple[int, int], int], set[tuple[int, int]]]:
     """Where a kernel first reads through each pointer, and the pointers that it writes through."""
     loads, writes = (subject.flow.of_kind(*kinds) for kinds in (("load", "scalar_load"), ("store", "atomic")))
-    if not subject.starts_threads:
-        return {}, set()
     first_reads = {pointer: at for at in reversed(loads) for pointer in origins(subject, at)}
     return first_reads, {pointer for at in writes if is_write(subject, at) for pointer in origins(subject, at)}
 

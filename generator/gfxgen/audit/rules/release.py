@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from gfxgen.audit.rules.base import Fault, Subject
 from gfxgen.audit.rules.places import is_in_every_wave, is_in_one_wave, is_shared, same_pointer
 from gfxgen.audit.rules.scopes import does_as_much, has_scope, scope_of_write
-from gfxgen.audit.rules.signals import is_write, looks_like_signal, search, signals
+from gfxgen.audit.rules.signals import is_swap, is_write, looks_like_signal, search, signals
 from gfxgen.audit.rules.workgroup import AT_BARRIER
 from gfxgen.isa.control import conditions
 from gfxgen.isa.control.conditions import Facts
@@ -99,9 +99,14 @@ class _HandOff:
         return not seen.room and (not self.write_back or seen.write_back == "complete") and has_group
 
     def _is_data(self, index: int) -> bool:
-        """An atomic that returns a value is waited for as a load is."""
-        subject = self.subject
-        return not subject.code[index].writes and is_write(subject, index) and not looks_like_signal(subject, index)
+        """An atomic that returns a value is waited for as a load is. A swap is another signal, whatever its value."""
+        subject, instruction = self.subject, self.subject.code[index]
+        return (
+            not instruction.writes
+            and not is_swap(instruction)
+            and is_write(subject, index)
+            and not looks_like_signal(subject, index)
+        )
 
     def _lacks_of(self, data: int, seen: _Seen) -> Iterator[Lack]:
         subject, instruction = self.subject, self.subject.code[data]
@@ -119,15 +124,15 @@ class _HandOff:
         if worst is None:
             return None
         wait = target.wait_for(self.queue.counter).strip("'")
-        fixes, in_source = [], [f"raise the flag with a release, such as store_release<scope::{self.scope}>"]
+        fixes, in_source = [], []
         if "barrier" in lacks or "wait at the barrier" in lacks:
             meeting = [wait, *(target.family.sync.barrier if "barrier" in lacks else ())]
             fixes.append(f"'{'; '.join(meeting)}' after the data, where every wave runs it")
-            in_source.insert(0, "call __syncthreads() after the data")
-        if "write-back" in lacks:
-            fixes.append(f"'{wait}; {self.write_back}; {wait}' before the flag")
-        elif "wait" in lacks or "wait for the write-back" in lacks:
-            fixes.append(f"'{wait}' before the flag")
+            in_source.append("call __syncthreads() after the data")
+        if lacks.keys() - {"barrier", "wait at the barrier"}:
+            release = f"{wait}; {self.write_back}; {wait}" if "write-back" in lacks else wait
+            fixes.append(f"'{release}' before the flag")
+            in_source.append(f"raise the flag with a release, such as store_release<scope::{self.scope}>")
         rule, message = _LACKS[worst]
         return Fault(
             rule, "warning", lacks[worst], self.signal, message, f"put {', and '.join(fixes)}", ", and ".join(in_source)

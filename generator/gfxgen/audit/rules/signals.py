@@ -46,6 +46,11 @@ def is_narrow(instruction: Instruction) -> bool:
     return access is not None and access.size <= _LARGEST_FLAG
 
 
+def is_swap(instruction: Instruction) -> bool:
+    access = known_access(instruction)
+    return access is not None and access.operation == "exchange_i"
+
+
 def is_write(subject: Subject, index: int) -> bool:
     return subject.code[index].kind in ("store", "atomic") and is_global(subject, index)
 
@@ -78,9 +83,7 @@ def looks_like_signal(subject: Subject, index: int) -> bool:
     instruction = subject.code[index]
     if instruction.kind == "store":
         return bool(has_scope(subject.target, instruction, "store", "device")) and _writes_one_value(subject, index)
-    access = known_access(instruction)
-    is_swap = access is not None and access.operation == "exchange_i"
-    return _writes_one_value(subject, index) if is_swap else is_count(subject, index)
+    return _writes_one_value(subject, index) if is_swap(instruction) else is_count(subject, index)
 
 
 def _follows(subject: Subject, index: int, is_wanted: Callable[[Instruction], bool]) -> bool:

@@ -111,7 +111,7 @@ class Group(NamedTuple):
 
 
 class Hazard(NamedTuple):
-    """An instruction of a group in `second` must not come too soon after one in `first`. docs/specs.md has the keys."""
+    """An instruction of a group in `second` must not come too soon after one in `first`."""
 
     rule: Name
     says: str

@@ -12,7 +12,8 @@ from gfxgen.isa.evaluation.arithmetic import Lane, effects_of
 
 _LONGEST_CHAIN = 3
 _MOST_FACTS = 6
-_SHORT_SKIP = 32
+_LONGEST_DETOUR = 200
+_ARITHMETIC = ("scalar", "vector", "hint", "padding", "branch", "jump")
 _FARTHEST = 300
 
 
@@ -61,12 +62,16 @@ def before(flow: Flow, facts: Facts, index: int, later: int) -> Facts | None:
     return _checked(facts.difference(changed).union(followed))
 
 
+@lru_cache(maxsize=1 << 10)
 def _matters(flow: Flow, branch: int) -> bool:
-    """A branch over a little arithmetic changes nothing that is in flight, and would crowd out the tests that do."""
-    places = flow.targets.get(branch, ())
-    if not places or not branch < places[0] < branch + _SHORT_SKIP:
-        return bool(places)
-    return any(skipped.kind not in ("scalar", "vector", "hint") for skipped in flow.code[branch + 1 : places[0]])
+    """A branch round arithmetic changes nothing that is in flight, and would crowd out the tests that do."""
+    at = end = branch
+    while at <= end < min(branch + _LONGEST_DETOUR, len(flow.code) - 1):
+        places = flow.targets.get(at, ())
+        if flow.code[at].kind not in _ARITHMETIC or any(place <= branch for place in places):
+            return True
+        at, end = at + 1, max([end, *(place - 1 for place in places)])
+    return at <= end
 
 
 def _checked(facts: Facts) -> Facts | None:
