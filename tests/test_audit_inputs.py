@@ -196,7 +196,8 @@ def test_what_a_disassembler_that_hangs_did_not_reach_is_not_analysed(tmp_path, 
     result = gfxgen("audit", built, "--json", status=2, env={"GFXGEN_TIMEOUT": "10"}, timeout=60)
     assert "llvm-objdump-99 timed out" in result.stderr
     report = json.loads(result.stdout)
-    assert (len(report["findings"]), [function["kernel"] for function in report["unanalysed"]]) == (1, ["third"])
+    assert len(report["findings"]) == 1
+    assert [function["kernel"] for function in report["unanalysed"]] == ["second", "third"]
 
 
 def _kpack(code, *, compressed):

@@ -60,7 +60,8 @@ def test_verify_needs_no_flags():
 
 def test_audit_needs_no_flags():
     assert "audit.files" in gfxgen("audit", status=2).stderr
-    assembled("build/k.o", "gfx942", {"k": FAULT, "w": "ds_write_b32 v1, v0; s_barrier; ds_read_b32 v3, v2"})
+    race = "v_lshlrev_b32 v1, 2, v0; ds_write_b32 v1, v0; s_barrier; ds_read_b32 v3, v1 offset:256"
+    assembled("build/k.o", "gfx942", {"k": FAULT, "w": race})
     section = "{files: build, strict: true, ignore: load-in-flight, baseline: known.json, sarif: a.sarif}"
     write("gfxgen.yaml", f"format: 1\naudit: {section}\n"), write("known.json", '{"format": 1, "accepted": []}')
     assert "0 errors and 1 warning" in gfxgen("audit", status=1).stdout

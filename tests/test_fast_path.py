@@ -26,7 +26,8 @@ def test_no_count_grows(headers, tmp_path, compiler, target):
 def test_the_recorded_loops_have_the_builtins_round_trips(headers, tmp_path, compiler, target, hinted):
     need(compiler), need("llvm-objdump-22")
     for name, builtins in counts.loop_counts("builtins", hinted, compiler, target, headers, tmp_path).items():
-        for way in counts.OUR_WAYS:
+        # Pointers from a table may be to LDS, and the builtins' are cast to global memory: only a span says the same.
+        for way in ["spans"] if name == "copy_row" else counts.OUR_WAYS:
             ours = dict(
                 zip(RECORD["columns"], RECORD[f"{compiler} {target} {name} {way}{' hinted' * hinted}"], strict=True)
             )

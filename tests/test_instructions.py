@@ -172,11 +172,11 @@ def test_an_enumerator_has_the_bits_of_its_name(build, maker, target, name, bits
     ("target", "count", "direct"),
     [("gfx90a", 1, True), ("gfx950", 4, True), ("gfx942", 4, False), ("gfx1100", 1, False)],
 )
-def test_direct_copy_to_lds(build, target, count, direct):
+def test_a_copy_to_lds_is_one_instruction_where_the_hardware_has_it(build, target, count, direct):
     body = f"""alignas(16) SHARED unsigned tile[1024];
         auto lds = make_dynamic_buffer<AddressSpaceEnum::Lds>(tile, 1024);
         make_dynamic_buffer<Global>(q, n)
-            .DirectCopyToLds<decltype(lds), {count}>(lds, {count} * THREAD, {count} * THREAD, n > 9);
+            .AsyncCopyToLds<decltype(lds), {count}>(lds, {count} * THREAD, {count} * THREAD, n > 9);
         wait_lds_copies(); *q = tile[n];"""
     code = build.kernel(body, target, compiler="clang-23")
     assert accesses(code)[0].endswith(" lds") == direct

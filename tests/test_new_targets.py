@@ -12,6 +12,7 @@ STORE = "KERNEL k(int* p) { store<scope::system>(p, 1); }"
 # Of the CUDA names that PyTorch 2's hipify replaces, those that a header such as ours could have.
 HIPIFY = {
     "__CUDACC__": "__HIPCC__",
+    "__nv_bfloat16": "__hip_bfloat16",
     "cuda_fp16.h": "hip/hip_fp16.h",
     "cuda_runtime.h": "hip/hip_runtime.h",
     "cudaHostAlloc": "hipHostMalloc",

@@ -11,8 +11,8 @@ from support.toolchain import ROOT, run
 EXAMPLES = {path.stem: path for path in sorted((ROOT / "examples").glob("*.cpp"))}
 VALIDATE = ROOT / "examples/validation/validate.cpp"
 PING_PONG = ROOT / "benchmarks/kernels/ping_pong.cpp"
-# The validation suite's kernels that race on purpose.
-CONTROLS = re.compile("cached_poll")
+# The validation suite's kernels that race on purpose. The second breaks the promise of its __restrict__.
+CONTROLS = re.compile("cached_poll|pass_restricted")
 PROGRAMS = [*EXAMPLES.values(), VALIDATE, PING_PONG]
 
 
@@ -46,7 +46,7 @@ def test_on_cpu_threads(build, source, wave, expected):
 def test_the_validation_suite_on_cpu_threads(build):
     program = build.host(VALIDATE, "-fsanitize=thread")
     report = under_tsan(program, 500, "--no-controls").stdout
-    assert report.count("  ok\n") == 2 * 53
+    assert report.count("  ok\n") == 2 * 58
     assert report.endswith("0 tests failed\n")
     # The sanitizer is awake: it reports the control that leaves its fences out.
     assert "data race" in under_tsan(program, 100, check=False, env={"TSAN_OPTIONS": "halt_on_error=1"}).stderr

@@ -162,6 +162,13 @@ NO_BUILD = {
         "clang-18 gfx1201 -DGFXGEN_ALLOW_OLD_COMPILER",
         kernel("make_dynamic_buffer<Global>((float*)q, 64).AtomicMax(THREAD, true, 1.f);"),
     ),
+    "POINTER_COPY_CRASHES": (
+        "clang-19 gfx942",
+        kernel("""SHARED unsigned tile[256]; auto lds = make_dynamic_buffer<AddressSpaceEnum::Lds>(tile, 256);
+            make_long_dynamic_buffer<Global, scope::device>(q, long{n})
+                .AsyncCopyToLds<decltype(lds), 1>(lds, THREAD, THREAD, true);
+            wait_lds_copies(); q[THREAD] = tile[n];"""),
+    ),
     "TRAP_CRASHES_COMPILER": (
         "clang-22 gfx1100",
         kernel(

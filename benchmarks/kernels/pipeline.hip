@@ -28,7 +28,9 @@ void pipeline(const int* p, int size, int row, int steps, quad* out) {
             __builtin_amdgcn_raw_ptr_buffer_load_async_lds(in, IN_SPACE(3, void, ring + to), bytes, 4 * from, 4 * k, 0, 0);
 #endif
         }
-        if constexpr (!OURS) __builtin_amdgcn_asyncmark();
+#if !OURS
+        __builtin_amdgcn_asyncmark();
+#endif
     };
     fill(0, 0), fill(tile, 16 * each);
     quad sum{};

@@ -19,26 +19,26 @@ template <scope Scope, order Order, class T> INLINE T bitwise(T* p, T x) {
     return x;
 }
 
-template <scope Scope, order Order> INLINE void atomics(void* p) {
-    int* const ints = static_cast<int*>(p) + THREAD;
-    unsigned long long* const longs = static_cast<unsigned long long*>(p) + THREAD;
-    ints[9] = bitwise<Scope, Order>(ints, 1);
-    longs[9] = bitwise<Scope, Order>(longs, 1ull);
-    static_cast<float*>(p)[9] = arithmetic<Scope, Order>(static_cast<float*>(p), 1.0f);
-    static_cast<double*>(p)[9] = arithmetic<Scope, Order>(static_cast<double*>(p), 1.0);
+template <scope Scope, order Order> INLINE double atomics(void* p) {
+    double sum = bitwise<Scope, Order>(static_cast<int*>(p) + THREAD, 1);
+    sum += static_cast<double>(bitwise<Scope, Order>(static_cast<unsigned long long*>(p) + THREAD, 1ull));
+    sum += arithmetic<Scope, Order>(static_cast<float*>(p), 1.0f);
+    return sum + arithmetic<Scope, Order>(static_cast<double*>(p), 1.0);
 }
 
-KERNEL global_atomics(void* p) { atomics<scope::device, order::relaxed>(p), atomics<scope::system, order::seq_cst>(p); }
+KERNEL global_atomics(void* p, double* out) {
+    out[THREAD] = atomics<scope::device, order::relaxed>(p) + atomics<scope::system, order::seq_cst>(p);
+}
 
-KERNEL shared_atomics(int* out) {
+KERNEL shared_atomics(double* out) {
     alignas(16) SHARED int tile[1024];
-    atomics<scope::group, order::acq_rel>(tile);
+    const double sum = atomics<scope::group, order::acq_rel>(tile);
     lds_barrier();
-    *out = tile[THREAD];
+    out[THREAD] = sum + tile[THREAD];
 }
 
 template <auto Policy, class T> INLINE void hand_over(void* memory) {
-    T* const p = static_cast<T*>(memory) + THREAD;
+    T* const p = reinterpret_cast<T*>(static_cast<line*>(memory) + 2 * THREAD);
     store_release<Policy>(p + 1, load_acquire<Policy>(p));
 }
 

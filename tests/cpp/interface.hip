@@ -64,6 +64,7 @@ KERNEL floats(void* p, int n) { buffers<float>(p, n), buffers<double>(p, n); }
 KERNEL halves(void* p, int n) { buffers<gfxgen::half>(p, n), buffers<bfloat16>(p, n); }
 
 KERNEL spaces(float* p, int n) {
+    if (THREAD >= 32) return; // These accesses overlap, so a second wave would race.
     alignas(16) SHARED float tile[1024];
     alignas(16) float own[32] = {};
     auto lds = make_dynamic_buffer<AddressSpaceEnum::Lds, scope::group>(tile, 1024);

@@ -35,8 +35,9 @@ _STATEMENTS = [
     "{x} += GET(double, {i}) / {y};",
     "out[{i}] = {x};",
     "PUT(f4, {i}) = f4{{{x}, {y}, {z}, {k}}};",
-    "lds[({i}) & 255] = {x};",
-    "{x} += lds[({i}) & 255] * lds[(t + {k}) & 255];",
+    # Each 32 threads have their own part of LDS, so that no two waves race.
+    "lds[t & 992 | ({i}) & 31] = {x};",
+    "{x} += lds[t & 992 | ({i}) & 31] * lds[t & 992 | (t + {k}) & 31];",
     "own[({i}) & 63] = {x}, {y} += own[(n + {k}) & 63];",
     "{x} += (n > {k} ? lds : out)[t];",
     "{x} += __hip_atomic_fetch_add(&PUT(int, {i}), {k}, __ATOMIC_RELAXED, 4);",
@@ -72,7 +73,8 @@ def source(seed, count):
     rng = random.Random(seed)
     return PRELUDE + "".join(
         f'extern "C" __attribute__((global)) void kernel{number}(const float* __restrict in, float* out, int n) {{\n'
-        "  __attribute__((shared)) float lds[256]; float own[64]; int t = __builtin_amdgcn_workitem_id_x(), j = t;\n"
+        "  __attribute__((shared)) float lds[1024]; float own[64];\n"
+        "  int t = __builtin_amdgcn_workitem_id_x(), j = t;\n"
         f"  float a = 1, b = t, c = n, d = 4, e = 5; {_block(rng, 0)} {_block(rng, 0)}\n"
         "  out[t] = a + b * c + d * e;\n}\n"
         for number in range(count)

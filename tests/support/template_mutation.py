@@ -83,7 +83,7 @@ FAULTS = {
     "a window takes LDS for global memory": ("amdgcn/access", " % global_upper_halves;", " % ~0u;"),
     "a maximum is a minimum": ("amdgcn/buffer", '"smax.i32"', '"smin.i32"'),
     "valid is ignored": ("amdgcn/buffer", "return valid ? index", "return true ? index"),
-    "an odd tail is dropped": ("amdgcn/buffer", "return Exact && element_size % Unit != 0", "return false"),
+    "an odd tail is dropped": ("amdgcn/buffer", "return is_exact && element_size % Unit != 0", "return false"),
     "a subspan keeps its size": ("dynamic_buffer.hpp", "= extent() - skipped;", "= extent();"),
     "a copy to LDS has no bits": (
         "amdgcn/copy",

@@ -15,7 +15,8 @@ TIME_LIMIT = 120
 # These judge what a kernel's author meant, and kernels that are put together at random do race.
 ON_THE_KERNEL = [
     "in-flight-at-barrier", "flag-before-data", "poll-without-scope", "flag-before-other-waves",
-    "flag-without-write-back", "read-without-acquire", "lds-reused-without-barrier",
+    "flag-without-write-back", "read-without-acquire", "lds-reused-without-barrier", "lds-without-barrier",
+    "divergent-barrier",
 ]  # fmt: skip
 
 

@@ -6,7 +6,7 @@
 namespace gfxgen {
 
 enum class scope { wave, group, device, system };
-enum class order { release };
+enum class order { relaxed, acquire, release };
 enum struct AddressSpaceEnum { Global, Lds };
 enum struct InMemoryDataOperationEnum { Add };
 
@@ -32,6 +32,17 @@ template <class T> __device__ T non_caching_load(T* p) {
     return __builtin_bit_cast(T, x);
 }
 template <class T> __device__ void non_caching_store(T* p, T x) { *reinterpret_cast<volatile quad*>(p) = __builtin_bit_cast(quad, x); }
+
+template <scope Scope, order Order = order::acquire, class T, class Done> __device__ T spin_until(T* p, Done done) {
+    while (true) {
+        T seen;
+        if constexpr (sizeof(T) == 4) seen = load<Scope>(p);
+        else seen = non_caching_load(p);
+        if (!done(seen)) continue;
+        if constexpr (Order == order::acquire) __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent");
+        return seen;
+    }
+}
 
 template <AddressSpaceEnum Space, scope Scope, class T> struct buffer {
     T* p;

@@ -382,6 +382,12 @@ MYLIB_DETAIL_END
 #define MYLIB_WORKAROUND_OLD_DESCRIPTOR_LAYOUT (MYLIB_DETAIL_CLANG <= 22)
 #endif
 
+// Clang 19 crashes, in its search for hazards, on the builtin that copies from a pointer into LDS.
+// Remedy: a load and then a store, where the copy in asm does not serve.
+#ifndef MYLIB_WORKAROUND_POINTER_COPY_CRASHES
+#define MYLIB_WORKAROUND_POINTER_COPY_CRASHES (MYLIB_DETAIL_CLANG <= 20)
+#endif
+
 // Clang 18 crashes on a buffer instruction for the maximum of floats, where that needs cache bits.
 // Remedy: compare and swap.
 #ifndef MYLIB_WORKAROUND_BUFFER_MAXIMUM_CRASHES
@@ -939,16 +945,32 @@ template <scope Scope, order Order> MYLIB_DETAIL_INLINE void thread_fence() {
 #endif
 
 #ifdef MYLIB_DETAIL_TSAN
-// ThreadSanitizer does not follow fences. It does follow an atomic that every fence goes through.
-inline u32 fence_word;
+// ThreadSanitizer does not follow fences, but it follows atomics. So every fence goes through these two words, and an
+// ordered access goes through the one that pairs it with a fence.
+inline u32 released_by_fences, released_by_accesses;
 
 template <scope, order Order> MYLIB_DETAIL_INLINE void thread_fence() {
-    __atomic_fetch_add(&fence_word, 0u, builtin_order<Order>);
+    __atomic_fetch_add(&released_by_fences, 0u, builtin_order<Order>);
+    if constexpr (acquires<Order>)
+        __atomic_load_n(&released_by_accesses, __ATOMIC_ACQUIRE);
+}
+
+template <order Order> MYLIB_DETAIL_INLINE void release_to_fences() {
+    if constexpr (releases<Order>)
+        __atomic_fetch_add(&released_by_accesses, 0u, __ATOMIC_RELEASE);
+}
+
+template <order Order> MYLIB_DETAIL_INLINE void acquire_from_fences() {
+    if constexpr (acquires<Order>)
+        __atomic_load_n(&released_by_fences, __ATOMIC_ACQUIRE);
 }
 #else
 template <scope, order Order> MYLIB_DETAIL_INLINE void thread_fence() {
     __atomic_thread_fence(builtin_order<Order>);
 }
+
+template <order> MYLIB_DETAIL_INLINE void release_to_fences() {}
+template <order> MYLIB_DETAIL_INLINE void acquire_from_fences() {}
 #endif
 
 #endif

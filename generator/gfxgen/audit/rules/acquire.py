@@ -1,6 +1,7 @@
 """The reader's half of a hand-off: every path from seeing the signal to the data needs the compiler's whole acquire."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from gfxgen.audit.rules.base import Fault, Subject, remembered
 from gfxgen.audit.rules.places import is_global, is_in_every_wave, is_in_one_wave, origins, same_pointer
@@ -8,6 +9,7 @@ from gfxgen.audit.rules.polling import Poll, is_coherent, polls
 from gfxgen.audit.rules.scopes import does_as_much, has_scope, is_write_back
 from gfxgen.audit.rules.signals import data_read_after, is_count, is_narrow, is_write, search
 from gfxgen.isa.decoding.instructions import ACCESSES
+from gfxgen.isa.decoding.registers import SPECIAL
 from gfxgen.isa.evaluation.values import AT_ENTRY
 
 NO_ACQUIRE = "read-without-acquire"
@@ -70,6 +72,15 @@ def _pointers(subject: Subject) -> tuple[dict[tuple[int, int], int], set[tuple[i
     return first_reads, {pointer for at in writes if is_write(subject, at) for pointer in origins(subject, at)}
 
 
+def _for_some_lanes(subject: Subject, branch: int, data: set[int]) -> Iterator[int]:
+    """What a test of the active lanes skips, up to a read of the data. A lane that has seen its flag runs it."""
+    code = subject.code
+    if code[branch].kind == "branch" and code[branch].reads & SPECIAL["exec"]:
+        yield from takewhile(
+            lambda at: at not in data and code[at].kind not in ("branch", "jump"), range(branch + 1, len(code))
+        )
+
+
 def _first_fault(subject: Subject, signal: int, data: set[int]) -> Iterator[Fault]:
     code, target = subject.code, subject.target
     cached = {at for at in data if not is_coherent(subject, at, "device")}
@@ -84,7 +95,9 @@ def _first_fault(subject: Subject, signal: int, data: set[int]) -> Iterator[Faul
     for line in target.family.sync.invalidate if cached else ():
 
         def stops(at: int, line: str = line) -> bool:
-            return at in cached or does_as_much(target, code[at], line, "load")
+            return at in cached or any(
+                does_as_much(target, code[ahead], line, "load") for ahead in (at, *_for_some_lanes(subject, at, cached))
+            )
 
         if load := next((at for at in search(subject, signal, stops) if at in cached), 0):
             message = "another workgroup's data is read after its signal with no acquire, and may be stale"

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
-from itertools import combinations, permutations, product
+from itertools import combinations, permutations, product, zip_longest
 from operator import or_
 
 from gfxgen.audit.rules.base import Fault, Subject
@@ -91,7 +92,7 @@ def _was_cut(place: int, *traces: Trace) -> bool:
 
 
 def _conflict(one: Touch, other: Touch) -> bool:
-    """Atomics do not race with each other. A loop that compares and swaps starts with a plain read."""
+    """Atomics do not race with each other. A loop that compares and swaps may read again between tries."""
     operations = {one.operation, other.operation}
     if operations & {"store", "copy"}:
         return True
@@ -113,10 +114,17 @@ def _races(subject: Subject, traces: Sequence[Trace]) -> Iterator[Fault]:
                 yield from _between_waves(subject, one, ones[phase], other, others[phase])
 
 
+def _with_loops_of_swaps(touches: Sequence[Touch]) -> Iterator[Touch]:
+    """A loop that compares and swaps starts with a plain read, which is part of that atomic."""
+    for touch, following in zip_longest(touches, touches[1:]):
+        is_guess = following and following.operation.startswith("swap") and following.bytes == touch.bytes
+        yield replace(touch, operation="swap") if is_guess and touch.operation == "load" else touch
+
+
 def _by_phase(trace: Trace) -> dict[int, list[Touch]]:
     """The accesses that may happen between each barrier and the next."""
     phases = defaultdict(list)
-    for touch in trace.touches:
+    for touch in _with_loops_of_swaps(trace.touches):
         for phase in range(touch.after, touch.until + 1):
             phases[phase].append(touch)
     return phases

@@ -54,9 +54,11 @@ def spans_of(access: Access, registers: RegisterFile, lanes: Sequence[int], layo
 
 def _buffer_spans(access: Access, registers: RegisterFile, by_lane: Sequence[int], layout: Layout | None) -> list[Span]:
     """The range is checked for each dword. The offsets of an access's later dwords do not wrap into the buffer."""
+    descriptor = registers.read_scalar(access.base)
+    if not descriptor:  # It is empty under any layout.
+        return [("global", own, 0) for own in by_lane]
     if layout is None:
         raise Unknown("a buffer's descriptor")
-    descriptor = registers.read_scalar(access.base)
     base, end = layout.base(descriptor) + registers.read_scalar(access.scalar_offset), layout.size(descriptor)
     unit = min(access.size, _DWORD) if access.operation in ("load", "store", "copy") else access.size
     offsets = [layout.offset(own + access.offsets[0]) for own in by_lane]

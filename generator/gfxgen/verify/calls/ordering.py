@@ -159,9 +159,11 @@ def barriers(operations: Sequence[Operation], context: Context) -> Iterator[Call
 
 def waits_for_copies(operations: Sequence[Operation], context: Context) -> Iterator[Call]:
     """The count is of calls, whatever the later one became."""
+    (operation,) = operations
+    body, lds = "*lds = 1; api::wait_lds_copies(); result(0);", {"lds": pointer("unsigned", "lds", 0)}
+    yield Call(operation, body, lds, detail="after a copy that ends in a store", alone=True, finished=["lds"])
     if "dynamic_buffer" not in context.headers:
         return
-    (operation,) = operations
     call = Call(operation, f"{_COPY}api::wait_lds_copies(); result(0);", _copying(), alone=True, finished=["copy"])
     yield call
     body = f"{_BUFFERS}buffer.CopyToLds<decltype(into), 1>(into, 0, 0, true); {_OWN_BARRIER}"
