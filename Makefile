@@ -22,16 +22,19 @@ $(BIN)/pytest: $(BIN)/gfxgen
 tools: $(BIN)/pytest
 	scripts/install-compilers $(BIN)/python
 
+# The tests start gfxgen over a thousand times, so it is compiled first, in case Python is told to keep no bytecode.
 test: tools
+	$(BIN)/python -m compileall -q generator
 	$(BIN)/pytest --numprocesses auto --dist worksteal $(PYTEST_FLAGS)
 
 # The tests that need no compiler.
 test-quick: $(BIN)/pytest
 	QUICK=1 $(BIN)/pytest --numprocesses auto --quiet -rfE $(PYTEST_FLAGS)
 
-# Every compiler that users have, on every target that it knows, or on ARCH.
+# Every compiler that users have, on every target that it knows, or on ARCH. First, every released spec.
 verify-all: tools
 	scripts/install-compilers $(BIN)/python all
+	EVERY_SPEC=1 $(BIN)/pytest --numprocesses auto tests/test_released_files.py
 	@status=0; for compiler in hipcc clang-19 clang-22 .tools/clang*/bin/clang-[0-9][0-9] .tools/nvcc*/bin/nvcc \
 		.tools/nvidia/nvidia/*/bin/nvcc; do $(GFXGEN) verify --compiler $$compiler $(ARCH:%=--arch %) || status=1; \
 	done; exit $$status

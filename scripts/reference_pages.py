@@ -9,15 +9,14 @@ from pathlib import Path
 import click
 
 from gfxgen.audit.guide import guides
+from gfxgen.backends.family import Family
+from gfxgen.backends.load import BACKENDS, load_catalog
 from gfxgen.cli import gfxgen
 from gfxgen.emit.headers import generate
 from gfxgen.options import Options
+from gfxgen.spec.model import DIRECTIONS, HINTS, SCOPES
 from gfxgen.spec.schema import meaning_of
 from gfxgen.spec.shapes import Shape, fields_of
-from gfxgen.backends.family import Family
-from gfxgen.backends.load import BACKENDS, load_catalog
-from gfxgen.spec.model import DIRECTIONS, HINTS, SCOPES
-
 
 MADE = "`make docs` generates this page."
 
@@ -137,7 +136,8 @@ def declarations(header: str) -> Iterator[str]:
 
 def signatures_page() -> str:
     sections = [
-        f"# Signatures\n\n{MADE} [Functions](headers.md) and [DynamicBuffer](dynamic-buffer.md) have examples and costs.\n"
+        f"# Signatures\n\n{MADE} [Functions](headers.md) and [DynamicBuffer](dynamic-buffer.md) "
+        "have examples and costs.\n"
     ]
     for name, text in sorted(generate(load_catalog(), Options()).headers.items()):
         if not name.startswith("detail") and (found := list(dict.fromkeys(declarations(text)))):

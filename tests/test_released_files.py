@@ -1,5 +1,6 @@
 """Specs, config files and baselines of every release keep their meaning."""
 
+import os
 import re
 import shutil
 from pathlib import Path
@@ -15,6 +16,7 @@ from support.toolchain import targets_of
 
 RELEASED = DATA / "format_1"
 FAMILIES = sorted({file.stem for file in RELEASED.glob("*_release/*.yaml")} - {"common", "amdgcn"})
+_ATOMICS = re.compile(r"constexpr u64 \w*atomics =[^;]*;")
 
 
 def code_of(catalog, processor):
@@ -29,18 +31,33 @@ def alone(spec):
     return folder, re.search(r"^processors: \[(?:sm_7[02], )*(\w+)", spec.read_text(), re.MULTILINE)[1]
 
 
+def atomics_apart(code):
+    """The code less its lists of the hardware's atomics, and those lists."""
+    lists = [set(re.findall(r"atomic::\w+", found)) for text in code.values() for found in _ATOMICS.findall(text)]
+    return {name: _ATOMICS.sub("", text) for name, text in code.items()}, lists
+
+
+def has_only_fewer_atomics(code, than):
+    """A loop of swaps stands in for the others, and verify judges that loop on every family."""
+    (rest, lists), (other_rest, other_lists) = atomics_apart(code), atomics_apart(than)
+    return rest == other_rest and all(one <= other for one, other in zip(lists, other_lists, strict=True))
+
+
 @pytest.mark.parametrize("name", FAMILIES)
 def test_each_spec_alone_gives_the_built_in_code_or_code_that_verifies(name):
+    """With EVERY_SPEC set, as by 'make verify-all', code that has only fewer atomics is verified too."""
     known = []
-    for spec in sorted(RELEASED.glob(f"*_release/{name}.yaml")):
+    for spec in sorted(RELEASED.glob(f"*_release/{name}.yaml"), reverse=True):
         folder, processor = alone(spec)
         known = known or [code_of(load_catalog([]), processor)]
-        if (code := code_of(load_catalog([folder]), processor)) not in known:
-            known.append(code)
-            compilers = ["nvcc"] if processor.startswith("sm") else ["clang-22", "clang-23", "clang-19"]
-            compiler = next(need(c) for c in compilers if need(c) and (c == "nvcc" or processor in targets_of(c)))
-            printed = gfxgen("verify", "--spec-dir", folder, "--arch", processor, "--compiler", compiler, "-j1").stdout
-            assert "1 passed, 0 failed" in printed
+        code = code_of(load_catalog([folder]), processor)
+        if code in known or ("EVERY_SPEC" not in os.environ and any(has_only_fewer_atomics(code, k) for k in known)):
+            continue
+        known.append(code)
+        compilers = ["nvcc"] if processor.startswith("sm") else ["clang-22", "clang-23", "clang-19"]
+        compiler = next(need(c) for c in compilers if need(c) and (c == "nvcc" or processor in targets_of(c)))
+        printed = gfxgen("verify", "--spec-dir", folder, "--arch", processor, "--compiler", compiler, "-j1").stdout
+        assert "1 passed, 0 failed" in printed
     assert known
 
 

@@ -22,20 +22,24 @@ class Build(NamedTuple):
 
 
 class Mutant(NamedTuple):
-    """`files` go in specs/ and templates/. It is tried in each of the `builds` that sees the change."""
+    """`files` go in specs/ and templates/. It is tried in each of the `builds` that sees the change.
+
+    With a `header`, only that one is generated, which is quicker.
+    """
 
     kind: str
     name: str
     files: dict[str, str]
     builds: list[Build]
+    header: tuple[str, ...] = ()
 
     def __str__(self):
         return self.name
 
 
-def _generated(files, build, folder):
+def _generated(files, build, folder, header=()):
     write_files({folder / name: text for name, text in files.items()})
-    flags = {"arch": (build.target,)}
+    flags = {"arch": (build.target,)} | ({"header": header} if header else {})
     if (folder / "specs").exists():
         flags["spec_dir"] = (folder / "specs",)
     if (folder / "templates").exists():
@@ -84,7 +88,7 @@ def _unchanged(build, wanted):
 
 def _verdict_in(mutant, build, folder):
     try:
-        catalog, subject = _generated(mutant.files, build, folder)
+        catalog, subject = _generated(mutant.files, build, folder, mutant.header)
     except UserError:
         return "invalid"
     subject.lay_out(folder)

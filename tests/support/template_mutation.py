@@ -100,6 +100,10 @@ FAULTS = {
 }
 # Where the usual compiler and target make nothing of the fault.
 _EXPLOITERS = {"an access is not held in its place": Build("clang-23", "gfx90a")}
+_HEADERS = {
+    **dict.fromkeys(["non_caching.hpp", "amdgcn/access", "amdgcn/fence"], ("non_caching",)),
+    **dict.fromkeys(["dynamic_buffer.hpp", "amdgcn/buffer", "amdgcn/copy"], ("dynamic_buffer",)),
+}
 
 
 def _text_of(template):
@@ -111,9 +115,8 @@ def written_out(name):
     text = _text_of(template)
     if text.count(old) != 1:
         raise RuntimeError(f"{template} no longer has '{old}' once")
-    return Mutant(
-        "written out", name, {f"templates/{template}.j2": text.replace(old, new)}, [_EXPLOITERS.get(name, _AMD[0])]
-    )
+    files, builds = {f"templates/{template}.j2": text.replace(old, new)}, [_EXPLOITERS.get(name, _AMD[0])]
+    return Mutant("written out", name, files, builds, _HEADERS.get(template, ()))
 
 
 def _mechanical(template, builds):
