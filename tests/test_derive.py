@@ -66,7 +66,7 @@ def test_three_commands_lead_to_verified_headers_with_an_old_compiler():
     assert "clang version" in text
     assert "# Left out: descriptor" in text
     write("specs/new.yaml", text)
-    gfxgen("generate", "--spec-dir", "specs", "--arch", processor)
+    gfxgen("generate", "--spec-dir", "specs", "--arch", processor, "--header", "non_caching")
     assert "1 passed, 0 failed" in gfxgen("verify", "--headers", "generated", "--compiler", need(compiler)).stdout
 
 

@@ -40,14 +40,19 @@ BUILDS = [
     *(("clang-22", "-O3", target) for target in (targets_of("clang-22") if find("clang-22") else [""])),
     *((*way.split(), target) for way, targets in ALSO.items() for target in targets.split()),
 ]
+_FIRST_OF_EACH_ROW = {next((build[2] for build in BUILDS if re.fullmatch(row, build[2])), None) for row in EXPECTED}
 
 
 @pytest.mark.parametrize(("compiler", "level", "target"), BUILDS)
 def test_each_size_scope_and_hint(build, compiler, level, target):
     need(compiler)
     suffixes, scopes, hints = next(row for pattern, row in EXPECTED.items() if re.fullmatch(pattern, target))
-    kernels = build.kernels(CPP / "every_access.hip", target, level, compiler=compiler)
-    for s, scope in enumerate(SCOPES):
+    # One GPU of each row takes every scope. The others show that they are in that row.
+    is_sibling = (compiler, level) == ("clang-22", "-O3") and target not in _FIRST_OF_EACH_ROW
+    chosen = ["system"] if is_sibling else SCOPES
+    flag = "-DSCOPES=" + " ".join(f"SCOPE({scope})" for scope in chosen)
+    kernels = build.kernels(CPP / "every_access.hip", target, level, flag, compiler=compiler)
+    for s, scope in ((SCOPES.index(scope), scope) for scope in chosen):
         for h, hint in enumerate(["regular", "non_temporal", "high_temporal"]):
             expected = []
             for size in range(5):

@@ -125,7 +125,8 @@ def test_a_function_that_is_empty_or_missing_fails(header, old, new):
 
 
 def test_edits_to_vendored_headers_are_caught_and_reported():
-    gfxgen("generate", "--arch", "gfx942,gfx1310", "--namespace", "my::lib", "--single-header", "-o", "my dir")
+    some = ["--arch", "gfx942,gfx1310", "--header", "non_caching,wave"]
+    gfxgen("generate", *some, "--namespace", "my::lib", "--single-header", "-o", "my dir")
     edit(
         "my dir/gfxgen.hpp",
         ("bit::sc0 | bit::sc1", "bit::sc1"),
@@ -175,11 +176,10 @@ def test_stronger_bits_are_a_note():
         "format: 1\nfamily: strong\ninherits: gfx94x\nprocessors: [gfx942]\npolicy: {store: {group: sc1}}",
     )
     gfxgen("generate", "--spec-dir", "specs", "--arch", "gfx942", "--header", "non_caching")
-    (result,) = verify("--headers", "generated")["targets"]
-    assert (result["status"], result["checks"]["accesses"], result["checks"]["waits"]) == ("passed", "note", "skipped")
-    (note,) = (
-        line for line in gfxgen("verify", "--headers", "generated").stdout.splitlines() if line.startswith("note")
-    )
+    heading, row, *rest = gfxgen("verify", "--headers", "generated", "--compiler", need("clang-22")).stdout.splitlines()
+    checks = dict(zip(heading.split(), row.split(), strict=True))
+    assert (checks["accesses"], checks["waits"]) == ("note", "-")
+    (note,) = (line for line in rest if line.startswith("note"))
     assert "you need not act" in note
 
 

@@ -97,7 +97,13 @@ WRONG_OR_SLOW = {
     ),
     "DROPPED_REPLAY_WAIT": (
         "clang-23 gfx1250",
-        (CPP / "communication.hip").read_text().replace("global_atomics", "k"),
+        kernel(
+            """int* const ints = (int*)p + THREAD; long* const longs = (long*)p + THREAD;
+            int x = fetch_add<scope::device>(ints, 1);
+            while (!compare_exchange<scope::device>(ints + 5, x, x + 1)) {}
+            ints[9] = x; q[0] = fetch_min<scope::device>(longs + 1, fetch_add<scope::device>(longs, 1));""",
+            "void* p, unsigned* q",
+        ),
         lambda code: " global_store global_atomic" in outline(code),
     ),
     "FLOAT_MIN_MAX_IS_INTEGER": (

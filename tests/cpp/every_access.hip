@@ -19,4 +19,5 @@ template <auto Policy, class T, class Register> INLINE void move(GLOBAL void* p)
     move<P, unsigned char, unsigned>(p), move<P, unsigned short, unsigned>(p), move<P, unsigned, unsigned>(p); \
     move<P, unsigned long long, unsigned long long>(p), move<P, u128, u128>(p); }
 #define SCOPE(s) POLICY(s, regular) POLICY(s, non_temporal) POLICY(s, high_temporal)
-SCOPE(wave) SCOPE(group) SCOPE(device) SCOPE(system)
+// The test says which scopes, as in SCOPE(wave) SCOPE(system).
+SCOPES

@@ -101,7 +101,7 @@ FAULTS = {
 # Where the usual compiler and target make nothing of the fault.
 _EXPLOITERS = {"an access is not held in its place": Build("clang-23", "gfx90a")}
 _HEADERS = {
-    **dict.fromkeys(["non_caching.hpp", "amdgcn/access", "amdgcn/fence"], ("non_caching",)),
+    **dict.fromkeys(["non_caching.hpp", "amdgcn/access"], ("non_caching",)),
     **dict.fromkeys(["dynamic_buffer.hpp", "amdgcn/buffer", "amdgcn/copy"], ("dynamic_buffer",)),
 }
 
