@@ -7,6 +7,7 @@ import pytest
 
 from gfxgen.isa.executor.memory import Memory
 from gfxgen.isa.executor.timing import EXTREMES
+from gfxgen.verify.programs.choice import alone, scenarios_for
 from support import CPP, accesses, gfxgen, need, shape
 from support.running import bench
 from support.sass import machine_code
@@ -87,6 +88,15 @@ def test_each_computes_what_it_means(compiler, target):
         found.run(image, "read_back", DATA, OUT, watcher=lambda _group, _wave, transfer: made.append(transfer))
         operations = [(t.operation, t.spans[0][1]) for t in made if t.spans[0][1] in (DATA, OUT)]
         assert operations == [("store", DATA), ("load", DATA), ("store", OUT)]
+
+
+def test_a_gather_from_lds_touches_no_global_memory_where_addresses_have_57_bits():
+    need("clang-23"), need("llvm-objdump-22")
+    with bench("clang-23", "gfx1250") as target:
+        wanted = ("load_gather", "non_temporal", "generic lds")
+        gathers = [s for s in scenarios_for(target.kinds) if all(word in s.subject for word in wanted)][:6]
+        assert gathers
+        assert not target.faults([alone(s, restricted=False, frame="in a called function") for s in gathers])
 
 
 def test_a_volatile_buffer_is_polled_on_the_cpu(build):
