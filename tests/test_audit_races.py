@@ -53,6 +53,15 @@ def test_each_planted_race_gets_its_rule_and_no_right_kernel_gets_any(build, com
     assert {(f["kernel"], f["rule"]) for f in findings} == {(f"k{n}", rule) for n, rule in enumerate(WRONG)}
 
 
+def test_a_poll_that_ends_by_a_mask_is_a_poll(build):
+    """The convergent call keeps the compiler from rotating the loop."""
+    source = """KERNEL k(int* p, int* q, int* out) {
+        while (__builtin_amdgcn_wave_barrier(), load<scope::device>(q) != 1) backoff();
+        out[THREAD] = p[THREAD]; }"""
+    findings = audit(build.device(source, "gfx942"), status=0)["findings"]
+    assert [finding["rule"] for finding in findings] == ["read-without-acquire"]
+
+
 @pytest.mark.parametrize("target", ["gfx942", "gfx1201"])
 def test_a_deleted_barrier_or_part_of_a_hand_off_is_found(build, tmp_path, target):
     need("llvm-objdump-22"), need("llvm-mc-22")

@@ -99,6 +99,27 @@ def test_a_gather_from_lds_touches_no_global_memory_where_addresses_have_57_bits
         assert not target.faults([alone(s, restricted=False, frame="in a called function") for s in gathers])
 
 
+@pytest.mark.parametrize("compiler", ["clang-18", "clang-22", "clang-23"])
+def test_data_after_any_poll_and_the_compilers_own_fence_avoids_the_scalar_cache(build, compiler):
+    polls = {
+        "by_load": "while (load<scope::device>(flag) != 1) {}",
+        "by_volatile": "while (load<scope::device>((volatile unsigned*)flag) != 1) {}",
+        "by_lds": "SHARED unsigned f; store<scope::group>(&f, 0); while (load<scope::group>(&f) != 1) {}",
+        "by_exchange": "while (exchange<scope::device>(flag, 1)) {}",
+        "by_compare": "for (unsigned e = 0; !compare_exchange<scope::device>(flag, e, 1);) e = 0;",
+        "by_ticket": "if (fetch_add<scope::device>(flag, 1) != 7) return;",
+        "by_emulated": "if (fetch_max<scope::system>(flag, 1) != 7) return;",
+    }
+    source = "\n".join(
+        f"""KERNEL {name}(unsigned* __restrict__ flag, unsigned* data, unsigned* __restrict__ out) {{
+            {poll} __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent"); out[THREAD] = data[100]; }}"""
+        for name, poll in polls.items()
+    )
+    kernels = build.kernels(source, "gfx942", compiler=compiler)
+    for name in polls:
+        assert any(re.match("global_load.* offset:400", line) for line in kernels[name]), name
+
+
 def test_a_volatile_buffer_is_polled_on_the_cpu(build):
     program = """#include <thread>
     volatile int flag;

@@ -74,6 +74,14 @@ WRONG_OR_SLOW = {
         ),
         lambda code: has(after(code, "buffer_inv"), "s_load"),
     ),
+    "SCALAR_LOAD_AFTER_ATOMIC_LOAD": (
+        "clang-23 gfx942",
+        kernel(
+            'while (!load<scope::device>(q)) {} __builtin_amdgcn_fence(2, "agent"); q[THREAD] = p->at[0];',
+            "line* p, unsigned* __restrict__ q",
+        ),
+        lambda code: has(after(code, "buffer_inv"), "s_load"),
+    ),
     "DROPPED_WRITE_BACK_WAIT": (
         "clang-22 gfx942",
         kernel(

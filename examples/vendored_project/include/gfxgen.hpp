@@ -329,6 +329,12 @@ MYLIB_DETAIL_END
 #endif
 #define MYLIB_DETAIL_WRITES_BY_STACKSAVE (MYLIB_DETAIL_CLANG >= 23)
 
+// Clang 23. An atomic load no longer counts as such a write, if it cannot alias the later load. Remedy: the same
+// intrinsic. It is on from clang 20, the first in which it does not lengthen a spin.
+#ifndef MYLIB_WORKAROUND_SCALAR_LOAD_AFTER_ATOMIC_LOAD
+#define MYLIB_WORKAROUND_SCALAR_LOAD_AFTER_ATOMIC_LOAD (MYLIB_DETAIL_CLANG >= 20)
+#endif
+
 // Clang 16 to 22. A release at device or system scope writes a cache back. The compiler leaves out the wait for the
 // write-back when it sees no store in flight, so a flag can pass the data. Remedy: that wait, in asm.
 #ifndef MYLIB_WORKAROUND_DROPPED_WRITE_BACK_WAIT
@@ -798,14 +804,22 @@ MYLIB_DETAIL_INLINE bool provably(bool condition) {
 // The optimiser moves no access across this.
 MYLIB_DETAIL_INLINE void compiler_barrier() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 
-// No later load goes through the scalar cache, which an acquire does not empty.
+// Clang takes a device function for convergent, and neither rotates nor unrolls a loop that calls one.
+#if __has_attribute(noconvergent)
+#define MYLIB_DETAIL_INTRINSIC MYLIB_DETAIL_DEVICE __attribute__((noconvergent))
+#else
+#define MYLIB_DETAIL_INTRINSIC MYLIB_DETAIL_DEVICE
+#endif
+
+// No later load goes through the scalar cache, which an acquire does not empty. Scoped loads and atomics that return a
+// value end with this too, since each may be a poll, and the fence after it may be the compiler's own.
 #if defined(__SPIRV__) || !MYLIB_WORKAROUND_SCALAR_LOAD_AFTER_ACQUIRE
 MYLIB_DETAIL_INLINE void forbid_scalar_loads() {}
 #elif MYLIB_DETAIL_WRITES_BY_STACKSAVE
-MYLIB_DETAIL_DEVICE __attribute__((address_space(5))) void* stack_pointer() __asm("llvm.stacksave.p5");
+MYLIB_DETAIL_INTRINSIC __attribute__((address_space(5))) void* stack_pointer() __asm("llvm.stacksave.p5");
 MYLIB_DETAIL_INLINE void forbid_scalar_loads() { opaque(reinterpret_cast<u64>(stack_pointer())); }
 #else
-MYLIB_DETAIL_DEVICE void forbid_scalar_loads() __asm("llvm.seh.try.end");
+MYLIB_DETAIL_INTRINSIC void forbid_scalar_loads() __asm("llvm.seh.try.end");
 #endif
 
 // Makes every dword of a loaded value seem to be used, until the compiler has chosen the instruction.
@@ -855,7 +869,6 @@ template <loads Kind, class Word> MYLIB_DETAIL_INLINE void end_access(const Word
             keep_alive(loaded[k]);
     }
     compiler_barrier();
-    // The load may be a poll, and the fence after it may be the compiler's own.
     forbid_scalar_loads();
     // A load must not sink into the slow path either. The branch ends a run of loads, so that needs no padding.
     if constexpr (Kind == loads::before_branch)
@@ -867,6 +880,7 @@ template <loads Kind, class Word> MYLIB_DETAIL_INLINE void end_access(const Word
 #else
 
 template <class Integer> MYLIB_DETAIL_INLINE Integer opaque(Integer value) { return value; }
+MYLIB_DETAIL_INLINE void forbid_scalar_loads() {}
 
 #endif
 

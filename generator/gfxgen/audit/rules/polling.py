@@ -68,14 +68,16 @@ def _address_of(subject: Subject, instruction: Instruction) -> int | None:
 
 def _decides(code: Sequence[Instruction], load: int, rest: Sequence[int], ends: set[int]) -> bool:
     """Whether what the load gives decides if the loop ends."""
-    derived = code[load].writes
+    derived, has_branched = code[load].writes, False
     for at in rest:
-        if not code[at].reads & derived:
+        # The compiler may set a mask to a constant on one side of a branch, and leave the loop by that mask.
+        if not code[at].reads & derived and (code[at].reads or not has_branched):
             derived &= ~code[at].writes
         elif at in ends:
             return True
         else:
             derived |= code[at].writes
+            has_branched |= code[at].kind == "branch"
     return False
 
 
