@@ -1,6 +1,5 @@
 """--drop-in ck, against a stand-in for that project's declarations."""
 
-import re
 import shutil
 from pathlib import Path
 
@@ -59,34 +58,42 @@ def test_a_transposed_read_of_lds_transposes_or_does_not_compile(project):
     assert "no transposed load" in project.refused(source, "gfx942")
 
 
-def test_newer_members_call_that_projects_helpers(project):
-    write(
-        UTILITY / "data_cache_prefetch.hpp",
-        """#define SAY(text) asm volatile("; " text)
-    #define HELPER __attribute__((device, always_inline)) inline
-    template <auto> struct GlobalPrefetchDataOp { HELPER void operator()(const void*) { SAY("prefetch"); } };""",
-    )
-    write(
-        UTILITY / "amd_tdm.hpp",
-        """namespace ck {
-    namespace detail { template <class, int, class... A> HELPER int MakeTDMDescriptorPack(A...) { return 0; } }
-    template <auto> HELPER void amd_tensor_load_to_lds(int) { SAY("tensor"); }
-    template <class T> HELPER T amd_wave_read_first_lane(T p) { return p; }
-    template <class, int, int, bool, auto, class... A> HELPER void amd_async_load_global_to_lds(A...) { SAY("async"); }
-    template <class, int, int, bool, auto, class... A> HELPER void amd_async_load_global_to_lds_assembly(A...) {} }""",
-    )
+# For each member that later revisions of that project add: a call, and the header and stand-ins of its helpers.
+NEWER = {
+    "async": (
+        "in.AsyncCopyToLds<decltype(lds), 4, 0>(lds, 0, 0, true);",
+        "amd_buffer_addressing_builtins.hpp",
+        """template <class T> HELPER T amd_wave_read_first_lane(T p) { return p; }
+        template <class, int, int, bool, auto, class... A> HELPER void amd_async_load_global_to_lds(A...) { SAY; }""",
+    ),
+    "prefetch": (
+        "in.Prefetch<float>(0, true);",
+        "data_cache_prefetch.hpp",
+        "template <auto> struct GlobalPrefetchDataOp { HELPER void operator()(const void*) { SAY; } };",
+    ),
+    "tensor": (
+        "in.TdmCopyToLds<2>(lds, 0, 0, 1, 2, 3, 4);",
+        "amd_tdm.hpp",
+        """namespace detail { template <class, int, class... A> HELPER int MakeTDMDescriptorPack(A...) { return 0; } }
+        template <auto> HELPER void amd_tensor_load_to_lds(int) { SAY; }""",
+    ),
+}
+
+
+@pytest.mark.parametrize("member", NEWER)
+def test_a_newer_member_needs_only_its_own_helpers(project, member):
+    call, header, helpers = NEWER[member]
+    helpers = helpers.replace("HELPER", "__attribute__((device)) inline").replace("SAY", 'asm volatile("; helper")')
+    write(UTILITY / header, f"namespace ck {{ {helpers} }}")
     source = write(
         "k.hip",
-        """#include "ck/utility/dynamic_buffer.hpp"
-    extern "C" __attribute__((global)) void k(float* p) {
+        f"""#include "ck/utility/dynamic_buffer.hpp"
+    extern "C" __attribute__((global)) void k(float* p) {{
         const auto in = ck::make_dynamic_buffer<ck::AddressSpaceEnum::Global>(p, 64);
         auto lds = ck::make_dynamic_buffer<ck::AddressSpaceEnum::Lds>(p, 64);
-        in.Prefetch<float>(0, true), in.AsyncCopyToLds<decltype(lds), 4, 0>(lds, 0, 0, true);
-        in.TdmCopyToLds<2>(lds, 0, 0, 1, 2, 3, 4); }""",
+        {call} }}""",
     )
-    assert re.findall(
-        r"; (prefetch|async|tensor)$", project.device(source, "gfx1250", "-S").read_text(), re.MULTILINE
-    ) == ["prefetch", "async", "tensor"]
+    assert project.device(source, "gfx1250", "-S", "-Werror=c++20-extensions").read_text().count("; helper\n") == 1
 
 
 def test_an_atomic_past_the_end_is_dropped_at_any_scope(project):
